@@ -1,0 +1,106 @@
+"""CSV and TSV: from bytes to rows of cells."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+
+from citystories.tables import formulas
+from citystories.tables.table import RawRows, TableError
+
+SEPARATORS = "\t;,|"
+# What spreadsheet programs write in the site's languages. With more candidates,
+# a short French file is taken for Czech.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+SAMPLE_BYTES = 1 << 20
+SAVE_AGAIN = 'Save it as "CSV UTF-8" or as XLSX.'
+
+csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the default
+
+
+class DelimitedFile:
+    def __init__(self, path: Path, name: str) -> None:
+        self.path, self.name = path, name
+        match = charset_normalizer.from_bytes(_sample(path), cp_isolation=ENCODINGS).best()
+        if match is None:
+            raise TableError(name, f"not a table in a text encoding that is known. {SAVE_AGAIN}")
+        self.encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+        lines = list(islice(self._lines(), 200))
+        declared = re.fullmatch(r'"?sep=(.)"?\s*', lines[0]) if lines else None
+        self.skip = 1 if declared else 0
+        lines = [line for line in lines[self.skip :] if not line.startswith("# ")]
+        self.separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(lines, s))
+        first = next((line for line in lines if self.separator in line), "").rstrip()
+        self.spaced = 0 < first.count(self.separator) == first.count(self.separator + " ")
+
+    def rows(self) -> RawRows:
+        lines = islice(self._lines(), self.skip, None)
+        current: list[str] = []  # the lines of the row being read
+        again: deque[str] = deque()  # lines that a stray quotation mark had swallowed
+
+        def feed() -> Iterator[str]:
+            while line := (again.popleft() if again else next(lines, "")):
+                current.append(line)
+                yield line
+
+        number = self.skip
+        while True:
+            try:
+                for cells in csv.reader(
+                    feed(), delimiter=self.separator, skipinitialspace=self.spaced, strict=True
+                ):
+                    number += 1
+                    if len(current) > 1 or "'" in current[0]:
+                        cells = [formulas.restore(cell) for cell in cells]
+                    current.clear()
+                    yield number, cells
+                return
+            except csv.Error:
+                number += 1
+                yield number, self._with_stray_quotes(current[0], number)
+                again.extendleft(reversed(current[1:]))
+                current.clear()
+
+    def _with_stray_quotes(self, line: str, number: int) -> list[str] | TableError:
+        """`"Old Bill" at work` is plain text, provided that no pair of quotes spans cells."""
+        cells = line.rstrip("\r\n").split(self.separator)
+        if all(cell.count('"') % 2 == 0 for cell in cells):
+            return [re.sub(r'^"([^"]*)"\s*$', r"\1", cell) for cell in cells]
+        return TableError(
+            self.name,
+            'a quotation mark (") opens a cell and is not closed at its end. '
+            "Close it or remove it.",
+            number,
+        )
+
+    def _lines(self) -> Iterator[str]:
+        try:
+            with self.path.open(encoding=self.encoding, newline="") as file:
+                yield from file
+        except UnicodeError:
+            raise TableError(self.name, f"its text mixes encodings. {SAVE_AGAIN}") from None
+
+
+def _sample(path: Path) -> bytes:
+    """The first stretch of a file that is more than ASCII, so that a large one is never held."""
+    with path.open("rb") as file:
+        while block := file.read(SAMPLE_BYTES):
+            if not block.isascii() or b"\0" in block:
+                # Cut at a line end and an even offset, hence between characters.
+                end = (block.rfind(b"\n") + 1) // 2 * 2
+                return block[:end] if end and len(block) == SAMPLE_BYTES else block
+    return b""
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """The right separator splits most rows, and into the same number of cells."""
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths:
+        return 0, int(separator == ",")
+    width, count = widths.most_common(1)[0]
+    return widths.total() + count, width
