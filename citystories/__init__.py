@@ -1,0 +1,1 @@
+"""City-Stories: crowdsourcing for cultural heritage."""

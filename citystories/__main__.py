@@ -1,0 +1,3 @@
+from citystories.cli import main
+
+main()

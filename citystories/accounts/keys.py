@@ -1,0 +1,30 @@
+"""Make and check the secrets that stand for a person: API tokens, cards, the set-up link."""
+
+import hashlib
+import secrets
+
+from django.db import transaction
+
+from citystories.accounts.models import Key, User
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue_key(*, kind: str, user: User | None) -> str:
+    """A new secret, shown this once. It replaces the person's earlier one of the same kind."""
+    secret = secrets.token_hex(20)
+    with transaction.atomic():
+        Key.objects.filter(kind=kind, user=user).delete()
+        Key.objects.create(digest=digest(secret), kind=kind, user=user)
+    return secret
+
+
+def holder(*, kind: str, secret: str) -> User | None:
+    found = User.objects.raw(
+        "SELECT u.* FROM accounts_user u JOIN accounts_key k ON k.user_id = u.id"
+        " WHERE k.digest = %s AND k.kind = %s AND u.is_active",
+        [digest(secret), kind],
+    )
+    return next(iter(found), None)

@@ -1,0 +1,78 @@
+"""People, their keys, and the record of who changed what."""
+
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.TextChoices):
+    GUEST = "guest", _("Guest")
+    VOLUNTEER = "volunteer", _("Volunteer")
+    ARCHIVIST = "archivist", _("Archivist")
+    ADMIN = "admin", _("Admin")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        # Phones capitalise the first letter of a name.
+        return self.get(username__iexact=username)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(
+        _("name"), max_length=60, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    role = models.CharField(max_length=12, choices=Role, default=Role.VOLUNTEER)
+    is_active = models.BooleanField(default=True)
+    is_simulated = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects = UserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="one_name_in_any_case",
+                violation_error_message=_("That name is taken."),
+            )
+        ]
+
+    @property
+    def is_guest(self) -> bool:
+        return self.role == Role.GUEST
+
+
+class Key(models.Model):
+    """A secret that stands for a person. Only its digest is stored."""
+
+    class Kind(models.TextChoices):
+        API = "api"
+        CARD = "card"
+        SETUP = "setup"
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    kind = models.CharField(max_length=8, choices=Kind)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="keys")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Event(models.Model):
+    """Who changed what, and when. `by` is empty for commands and background work."""
+
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    verb = models.CharField(max_length=40)
+    target = models.CharField(max_length=80, db_index=True)
+    detail = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)
+
+
+def record(by: User | None, verb: str, target: models.Model, **detail: Any) -> Event:
+    name = f"{target._meta.model_name}:{target.pk}"
+    return Event.objects.create(by=by, verb=verb, target=name, detail=detail)

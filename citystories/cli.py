@@ -1,0 +1,29 @@
+"""The `citystories` command, which is also `python manage.py`."""
+
+import os
+import sys
+
+import django
+from django.core.management import execute_from_command_line, get_commands
+
+from citystories.home import prepare_home
+
+WITHOUT_SITE = {"aggregate", "agreement", "replay", "help", "version"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citystories.settings")
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in WITHOUT_SITE or {"--help", "-h", "--version"} & set(sys.argv):
+        execute_from_command_line(sys.argv)
+        return
+    try:
+        prepare_home()
+    except OSError as error:
+        sys.exit(f"Cannot write to {error.filename}: {error.strerror}. Set CITYSTORIES_HOME.")
+    django.setup()
+    if get_commands().get(command, "").startswith(("citystories.", "crowd.")):
+        from citystories.schema import migrate_if_needed
+
+        migrate_if_needed()
+    execute_from_command_line(sys.argv)

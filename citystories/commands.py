@@ -1,0 +1,20 @@
+"""What all commands share: a failure is one clear line and a non-zero exit."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+
+from citystories.tables import TableError
+
+
+class Command(BaseCommand):
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except (TableError, OSError) as error:
+            raise CommandError(str(error)) from error

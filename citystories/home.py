@@ -1,0 +1,22 @@
+"""The folder that holds all writable state."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def home() -> Path:
+    return Path(os.environ.get("CITYSTORIES_HOME") or "~/.citystories").expanduser().resolve()
+
+
+def prepare_home() -> None:
+    """Create the folder and, on first start, the secret key. Both are for the owner alone."""
+    folder = home()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    key = folder / "secret-key"
+    with FileLock(folder / "setup.lock"):
+        if not key.exists():
+            key.touch(mode=0o600)
+            key.write_text(secrets.token_urlsafe(48))

@@ -1,0 +1,71 @@
+"""The jobs and periodic checks that apps declare in their `jobs.py`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+from django.utils.module_loading import autodiscover_modules
+
+# The model lane has its own process, so that a download or hours of embedding hold up nothing else.
+LANES = ("general", "model")
+
+
+class Progress(NamedTuple):
+    done: int = 0
+    total: int = 0
+    note: str = ""
+
+
+class JobError(Exception):
+    """A failure that another try would not mend. Its message is shown to staff."""
+
+
+Steps = TypeVar("Steps", bound=Callable[..., Iterator[Progress]])
+Check = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Definition:
+    steps: Callable[..., Iterator[Progress]]
+    lane: str
+    priority: int
+
+
+_definitions: dict[str, Definition] = {}
+_checks: dict[Check, float] = {}
+
+
+def job(name: str, *, lane: str = "general", priority: int = 0) -> Callable[[Steps], Steps]:
+    """Declare a job. A higher priority runs first."""
+
+    def register(steps: Steps) -> Steps:
+        _definitions[name] = Definition(steps, lane, priority)
+        return steps
+
+    return register
+
+
+def every(seconds: float) -> Callable[[Check], Check]:
+    """Declare a quick check that the schedule repeats. Long work belongs in a job it starts."""
+
+    def register(check: Check) -> Check:
+        _checks[check] = seconds
+        return check
+
+    return register
+
+
+@cache
+def _discover() -> None:
+    autodiscover_modules("jobs")
+
+
+def definition(name: str) -> Definition:
+    _discover()
+    return _definitions[name]
+
+
+def checks() -> dict[Check, float]:
+    _discover()
+    return _checks

@@ -1,0 +1,131 @@
+"""Claim a job and run it, so that one killed with its process is taken up again."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from citystories.jobs.models import Job
+from citystories.jobs.queue import due_jobs
+from citystories.jobs.registry import JobError, Progress, definition
+
+logger = logging.getLogger(__name__)
+
+SLICE_SECONDS = 10
+REPORT_SECONDS = 0.3
+HEARTBEAT_SECONDS = 3
+SILENCE = timedelta(seconds=20)
+MAX_FAILURES = 8
+
+Watcher = Callable[[Progress], object]
+
+
+def claim(job: Job) -> QuerySet[Job] | None:
+    """Take the job, or None if another worker was first. The result matches while it is ours."""
+    lease = secrets.token_hex(16)
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
+    with suppress(IntegrityError), transaction.atomic():  # Its twin is running.
+        if waiting.update(state=Job.State.RUNNING, lease=lease, seen_at=timezone.now()):
+            return Job.objects.filter(pk=job.pk, lease=lease)
+    return None
+
+
+@contextmanager
+def heartbeat(held: QuerySet[Job]) -> Iterator[None]:
+    """Show that the job is alive during a step that cannot yield, such as a download."""
+    stop = threading.Event()
+
+    def beat() -> None:
+        while not stop.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):  # The next beat tries again.
+                held.update(seen_at=timezone.now())
+        connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | None) -> None:
+    started = reported = time.monotonic()
+    rivals = Job.objects.none()
+    progress = Progress(job.done, job.total, job.note)
+    for progress in definition(job.name).steps(**job.arguments):
+        if watch:
+            watch(progress)
+        if (now := time.monotonic()) - reported < REPORT_SECONDS:
+            continue
+        reported = now
+        if not held.update(**progress._asdict()):
+            return
+        if make_way and now - started > SLICE_SECONDS:
+            rivals = due_jobs().filter(lane=job.lane, priority__gt=job.priority)
+        if rivals.exists():
+            held.update(state=Job.State.QUEUED, lease="", failures=0)
+            return
+    held.update(state=Job.State.DONE, error="", **progress._asdict())
+
+
+def run(job: Job, *, inline: bool = False, watch: Watcher | None = None) -> bool:
+    """Run the job until it ends or makes way. False if it could not be claimed."""
+    held = claim(job)
+    if held is None:
+        return False
+    try:
+        with heartbeat(held):
+            advance(job, held, make_way=not inline, watch=watch)
+    except (JobError, ValidationError) as error:
+        message = " ".join(getattr(error, "messages", [str(error)]))
+        held.update(state=Job.State.FAILED, error=message)
+    except Exception as error:
+        retry_later(held, f"{type(error).__name__}: {error}", seconds=2**job.failures)
+        if inline:
+            raise
+        logger.exception("Job %s failed", job.key)
+    return True
+
+
+def retry_later(jobs: QuerySet[Job], error: str, *, seconds: float = 0) -> None:
+    jobs.filter(failures__gte=MAX_FAILURES).update(state=Job.State.FAILED, error=error, lease="")
+    jobs.update(
+        state=Job.State.QUEUED,
+        lease="",
+        error=error,
+        failures=F("failures") + 1,
+        run_at=timezone.now() + timedelta(seconds=seconds),
+    )
+
+
+def requeue_abandoned() -> None:
+    silent = Job.objects.filter(state=Job.State.RUNNING, seen_at__lt=timezone.now() - SILENCE)
+    if silent.exists():
+        retry_later(silent, _("The worker stopped in the middle of this job."))
+
+
+def run_due(lane: str | None = None, *, inline: bool = False) -> None:
+    """Work until nothing is due."""
+    while job := (due_jobs().filter(lane=lane) if lane else due_jobs()).first():
+        run(job, inline=inline)
+
+
+def run_now(job: Job, watch: Watcher | None = None) -> Job:
+    """See a job to its end: here, or by waiting for the worker that took it first."""
+    while job.is_active:
+        if not run(job, inline=True, watch=watch):
+            time.sleep(REPORT_SECONDS)
+            requeue_abandoned()
+        job.refresh_from_db()
+        if watch:
+            watch(Progress(job.done, job.total, job.note))
+    return job

@@ -1,0 +1,20 @@
+"""Bring the database up to date before a command uses it."""
+
+import sys
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+
+def migrate_if_needed() -> None:
+    try:
+        # The lock stops two commands that start together from both creating the tables.
+        with FileLock(settings.HOME / "setup.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    except OperationalError as error:
+        sys.exit(f"Cannot open the database: {str(error).splitlines()[0]}")

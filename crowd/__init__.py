@@ -1,0 +1,1 @@
+"""Campaigns, games and what comes of them."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: the statistics and models, usable without Django."""

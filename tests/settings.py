@@ -1,0 +1,23 @@
+"""The product's settings, in a throwaway home and without the model."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["CITYSTORIES_HOME"] = tempfile.mkdtemp(prefix="citystories-test-")
+os.environ["CITYSTORIES_ENCODER"] = "off"
+atexit.register(shutil.rmtree, os.environ["CITYSTORIES_HOME"], ignore_errors=True)
+# A person's own installation is never the test database.
+os.environ["CITYSTORIES_DATABASE_URL"] = os.environ.get("CITYSTORIES_TEST_DATABASE_URL", "")
+
+from citystories.settings import *  # noqa: E402, F403
+from citystories.settings import DATABASES, HOME  # noqa: E402
+
+SECRET_KEY = "for-tests-only"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, so that threads and the live server have connections of their own.
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+DATABASES["default"]["CONN_MAX_AGE"] = 0
