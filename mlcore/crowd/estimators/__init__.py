@@ -1,0 +1,1 @@
+"""Ways to tell how far each worker can be trusted. Background only: these import SciPy."""

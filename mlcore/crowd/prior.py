@@ -1,0 +1,85 @@
+"""What is believed of an item before any answer: how common labels, and sets of them, are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlcore.crowd.odds import logit, sigmoid, softmax, to_logits
+from mlcore.crowd.votes import Floats, Kind, Params
+
+MOST_SETS = 48
+FREQUENCY_STRENGTH = 2.0
+NOVELTY_STRENGTH = 20.0
+
+
+@dataclass(frozen=True)
+class Prior:
+    """Label frequencies and, for many labels, their correlation.
+
+    The prior over label sets y is a mixture, after Duan, Oyama, Sato and Kurihara (2014):
+
+        P(y) = sum_m share[m] [y = sets[m]] + (1 - sum_m share[m]) prod_k Bernoulli(y_k; f_k).
+
+    The first part holds the commonest sets, and so whatever goes together or excludes each other.
+    The second leaves every other set possible.
+    """
+
+    kind: Kind
+    frequency: Floats
+    sets: Floats
+    share: Floats
+
+    @classmethod
+    def flat(cls, kind: Kind, n_labels: int) -> "Prior":
+        frequency = np.full(n_labels, 1 / n_labels if kind == "single" else 0.5)
+        return cls(kind, frequency, np.zeros((0, n_labels)), np.zeros(0))
+
+    @classmethod
+    def learn(cls, kind: Kind, belief: Floats, weight: Floats) -> "Prior":
+        """Frequencies alone, from beliefs about the items."""
+        flat = cls.flat(kind, belief.shape[1])
+        strength = FREQUENCY_STRENGTH / flat.frequency[0]
+        frequency = (weight @ belief + FREQUENCY_STRENGTH) / (weight.sum() + strength)
+        return cls(kind, frequency, flat.sets, flat.share)
+
+    def with_sets(self, belief: Floats, weight: Floats) -> "Prior":
+        """Add the label sets that were decided more than once."""
+        decided = belief > 0.5
+        packed = np.ascontiguousarray(np.packbits(decided, axis=1))
+        keys = packed.view(f"V{packed.shape[1]}").ravel()
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        # One sighting of each set is given to the independent part, as in absolute discounting.
+        counts = np.bincount(which, weight, len(first)) - 1
+        common = np.argsort(-counts, kind="stable")[:MOST_SETS]
+        common = common[counts[common] > 0]
+        share = counts[common] / (weight.sum() + NOVELTY_STRENGTH)
+        return Prior(self.kind, self.frequency, decided[first[common]].astype(np.float64), share)
+
+    @property
+    def logits(self) -> Floats:
+        return to_logits(self.frequency, self.kind)
+
+    def posterior(self, evidence: Floats) -> Floats:
+        """Each label's probability, given log-likelihoods of shape (K,) or (n, K)."""
+        if self.kind == "single":
+            return softmax(evidence + self.logits)
+        z = evidence + logit(self.frequency)
+        if not len(self.share):
+            return sigmoid(z)
+        rest = np.log(1 - self.share.sum()) + np.log1p(-self.frequency).sum()
+        independent = np.logaddexp(0, z).sum(axis=-1, keepdims=True) + rest
+        listed = evidence @ self.sets.T + np.log(self.share)
+        part = softmax(np.concatenate([listed, independent], axis=-1))
+        return np.minimum(part[..., :-1] @ self.sets + part[..., -1:] * sigmoid(z), 1.0)
+
+    def to_params(self) -> Params:
+        sets = [np.flatnonzero(labels).tolist() for labels in self.sets]
+        return {"frequency": self.frequency.tolist(), "sets": sets, "share": self.share.tolist()}
+
+    @classmethod
+    def from_params(cls, kind: Kind, params: Params) -> "Prior":
+        sets = np.zeros((len(params["sets"]), len(params["frequency"])))
+        for row, labels in zip(sets, params["sets"], strict=True):
+            for label in labels:
+                row[label] = 1
+        return cls(kind, np.array(params["frequency"]), sets, np.array(params["share"]))

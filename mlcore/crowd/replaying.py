@@ -1,0 +1,94 @@
+"""Runs a campaign over recorded answers, through the functions that a live one uses."""
+
+import heapq
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlcore.crowd.merger import Merger
+from mlcore.crowd.result import Fit
+from mlcore.crowd.routing import worth
+from mlcore.crowd.stopping import StoppingRule
+from mlcore.crowd.votes import Floats, Ints, Votes, sum_by
+
+GROWTH = 1.15
+"""Refit whenever the answers have grown by this factor."""
+FEWEST_BETWEEN_FITS = 25
+
+Refit = Callable[[Votes], tuple[Fit, Floats | None]]
+"""Fits the answers revealed so far, and returns the fit with the model predictions it was given."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The last fit, each item's state and number of answers, and the answers in the order asked."""
+
+    fit: Fit
+    states: NDArray[np.str_]
+    answers_used: Ints
+    revealed: Ints
+
+
+def replay(
+    votes: Votes,
+    refit: Refit,
+    *,
+    rule: StoppingRule,
+    budget: float | None = None,
+    topics: Ints | None = None,
+    priority: Callable[..., Any] = worth,
+    seed: int = 0,
+) -> Replay:
+    """Reveal answers one at a time, always for the open question that is worth most.
+
+    Each answer is drawn at random from those recorded for its item, since who comes to play is
+    not for the router to choose. It moves that item's belief through `Merger`; `refit` stands in
+    for the background job, and may reopen questions. The replay ends when nothing is open or
+    `budget` answers per item are spent.
+
+    Known items are asked like any other, as the blind audit sample is, and their answers count
+    against the budget.
+    """
+    rng = np.random.default_rng(seed)
+    n_items = len(refit(votes[:0])[0].proba)
+    waiting: list[list[int]] = [[] for _ in range(n_items)]
+    for row in rng.permutation(len(votes)).tolist():
+        waiting[votes.item[row]].append(row)
+    heard: list[list[int]] = [[] for _ in range(n_items)]
+    tiebreak = rng.permutation(n_items).tolist()
+    limit = len(votes) if budget is None else math.floor(budget * n_items + 1e-9)
+    revealed: list[int] = []
+    while True:
+        so_far = votes[np.array(revealed, dtype=np.intp)]
+        fitted, model = refit(so_far)
+        merger, worker = Merger(fitted.shared), cache(fitted.worker)
+        given = sum_by(so_far.item, so_far.weight, n_items)
+        states, _ = rule.verdicts(merger, fitted.proba, given)
+        value = priority(merger, fitted.proba, given).tolist()
+        still_open = np.flatnonzero(states == "open").tolist()
+        queue = [(-value[item], tiebreak[item], item) for item in still_open if waiting[item]]
+        if not queue or len(revealed) >= limit:
+            break
+        heapq.heapify(queue)
+        pause = min(limit, max(len(revealed) * GROWTH, len(revealed) + FEWEST_BETWEEN_FITS))
+        while queue and len(revealed) < pause:
+            _, place, item = heapq.heappop(queue)
+            revealed.append(waiting[item].pop())
+            heard[item].append(revealed[-1])
+            given[item] += votes.weight[revealed[-1]]
+            proba = merger.belief(
+                [(votes.value[i], worker(votes.worker[i]), votes.weight[i]) for i in heard[item]],
+                None if model is None else model[item],
+                -1 if topics is None else topics[item],
+            )
+            if waiting[item] and rule.verdict(merger, proba, given[item])[0] == "open":
+                heapq.heappush(queue, (-priority(merger, proba, given[item]), place, item))
+    exhausted = np.array([not rows for rows in waiting], dtype=bool)
+    states = np.where((states == "open") & exhausted, "disputed", states)
+    used = np.bincount(so_far.item, minlength=n_items)
+    return Replay(fitted, states, used, np.array(revealed, dtype=np.intp))
