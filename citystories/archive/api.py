@@ -1,3 +1,166 @@
-from django.urls import URLPattern
+from itertools import zip_longest
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.db.models import QuerySet
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import mixins, permissions, routers, viewsets
+from rest_framework.decorators import action
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from citystories.accounts.permissions import MayCurate, person
+from citystories.archive import serializers
+from citystories.archive.collections import create_collection, delete_collection, update_collection
+from citystories.archive.downloads import SIZES, export_reply, picture_reply
+from citystories.archive.exports import FORMATS
+from citystories.archive.importing.runs import discard_import, start_import, stop_import
+from citystories.archive.importing.uploads import add_upload, begin_upload
+from citystories.archive.models import Collection, Import
+
+
+def valid(serializer: Any) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
+    """The collections that you may see. Archivists also make, change and delete them."""
+
+    queryset = Collection.objects.none()
+    serializer_class = serializers.CollectionSerializer
+    lookup_field = "slug"
+
+    def get_permissions(self) -> list[permissions.BasePermission]:
+        return [] if self.request.method in permissions.SAFE_METHODS else [MayCurate()]
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        return Collection.objects.visible_to(self.request.user).order_by("slug")
+
+    def create(self, request: Request) -> Response:
+        details = valid(self.get_serializer(data=request.data))
+        collection = create_collection(by=person(request), **details)
+        return Response(self.get_serializer(collection).data, status=201)
+
+    @extend_schema(request=serializers.CollectionChangeSerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        collection = self.get_object()
+        details = valid(serializers.CollectionChangeSerializer(data=request.data, partial=True))
+        update_collection(collection=collection, by=person(request), **details)
+        return Response(self.get_serializer(collection).data)
+
+    @extend_schema(responses={202: None, 204: None})
+    def destroy(self, request: Request, slug: str) -> Response:
+        """Delete it with its pictures, campaigns and answers; a large one in the background."""
+        gone = delete_collection(collection=self.get_object(), by=person(request))
+        return Response(status=204 if gone else 202)
+
+
+class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
+    """Begin an import, send its files, start it, and ask until its `state` is `done`."""
+
+    queryset = Import.objects.select_related("job").order_by("-pk")
+    serializer_class = serializers.ImportSerializer
+    permission_classes = [MayCurate]
+
+    @extend_schema(
+        request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        wanted = valid(serializers.NewImportSerializer(data=request.data))
+        return self._reply(begin_upload(by=person(request), **wanted), status=201)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Forget it and its uploads. What has gone in stays."""
+        discard_import(self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=serializers.UploadSerializer, responses={204: None})
+    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    def files(self, request: Request, pk: str) -> Response:
+        """Send the spreadsheet and pictures, in as many requests as you like."""
+        run, sent = self.get_object(), valid(serializers.UploadSerializer(data=request.data))
+        if "spreadsheet" in sent:
+            add_upload(run, sent["spreadsheet"], table=True)
+        for upload, name in zip_longest(sent.get("files", []), sent.get("paths", [])):
+            add_upload(run, upload, name or "")
+        return Response(status=204)
+
+    @extend_schema(
+        request=serializers.StartSerializer, responses={202: serializers.ImportSerializer}
+    )
+    @action(detail=True, methods=["post"])
+    def start(self, request: Request, pk: str) -> Response:
+        """Preview it with `dry_run`, start it, or go on after a stop."""
+        run = self.get_object()
+        start_import(run, **valid(serializers.StartSerializer(data=request.data)))
+        return self._reply(run, status=202)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def stop(self, request: Request, pk: str) -> Response:
+        """Stop it. What has gone in stays."""
+        stop_import(self.get_object())
+        return self._reply(self.get_object())
+
+    @extend_schema(responses=serializers.ImportProblemSerializer(many=True))
+    @action(detail=True)
+    def problems(self, request: Request, pk: str) -> Response:
+        """The rows and pictures that did not go in as they stand."""
+        problems: QuerySet[Any] = self.get_object().problems.all()
+        page: Any = self.paginate_queryset(problems)
+        return self.get_paginated_response(
+            serializers.ImportProblemSerializer(page, many=True).data
+        )
+
+    def _reply(self, run: Import, status: int = 200) -> Response:
+        return Response(self.get_serializer(run).data, status=status)
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """The address says what kind of file is wanted, so `Accept: text/csv` is no reason for 406."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class Export(APIView):
+    permission_classes = [MayCurate]
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(
+        parameters=[OpenApiParameter("file_format", str, "path", enum=list(FORMATS))],
+        responses={(200, kind.split(";")[0]): OpenApiTypes.BINARY for kind in FORMATS.values()},
+    )
+    def get(self, request: Request, slug: str, file_format: str) -> HttpResponseBase:
+        """One row per item: its original columns, then what campaigns added."""
+        return export_reply(get_object_or_404(Collection, slug=slug), file_format)
+
+
+class Picture(APIView):
+    permission_classes = [permissions.AllowAny]
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(
+        parameters=[OpenApiParameter("size", str, "path", enum=SIZES)],
+        responses={(200, "image/jpeg"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, pk: int, size: str) -> HttpResponseBase:
+        """A picture of an item that you may see."""
+        return picture_reply(request.user, pk, size)
+
+
+router = routers.SimpleRouter()
+router.register("collections", Collections, "api-collection")
+router.register("imports", Imports, "api-import")
+urlpatterns = [
+    *router.urls,
+    path("collections/<slug:slug>/export/<slug:file_format>/", Export.as_view()),
+    path("media/<int:pk>/<slug:size>/", Picture.as_view(), name="api-media"),
+]

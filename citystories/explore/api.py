@@ -1,3 +1,77 @@
-from django.urls import URLPattern
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import permissions, routers, serializers, viewsets
+from rest_framework.reverse import reverse
 
-urlpatterns: list[URLPattern] = []
+from citystories.archive.models import Collection, Item, Media, Statement
+from citystories.explore.search import search
+
+
+class PictureSerializer(serializers.ModelSerializer[Media]):
+    web_url = serializers.SerializerMethodField()
+    thumb_url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Media
+        fields = ["web_url", "thumb_url", "width", "height"]
+
+    def get_web_url(self, picture: Media) -> str:
+        return reverse("api-media", [picture.pk, "web"], request=self.context["request"])
+
+    def get_thumb_url(self, picture: Media) -> str:
+        return reverse("api-media", [picture.pk, "thumb"], request=self.context["request"])
+
+
+class PublishedStatementSerializer(serializers.ModelSerializer[Statement]):
+    source = serializers.CharField(help_text=", ".join(Statement.Source.values))  # type: ignore[assignment]
+
+    class Meta:
+        model = Statement
+        fields = ["field", "scheme", "value", "source", "confidence", "verified", "bulk"]
+
+
+class ItemSerializer(serializers.ModelSerializer[Item]):
+    collection = serializers.SlugField(source="collection.slug")
+    kind = serializers.CharField()
+    score = serializers.FloatField(default=0, help_text="How well it matches `q`, up to 1.")
+    pictures = PictureSerializer(source="media", many=True)
+    statements = PublishedStatementSerializer(many=True)
+
+    class Meta:
+        model = Item
+        fields = [
+            *("id", "collection", "identifier", "kind", "title", "description", "creator"),
+            *("subjects", "place", "date", "year_from", "year_to", "latitude", "longitude"),
+            *("language", "rights", "record", "pictures", "statements", "score"),
+        ]
+
+
+@extend_schema_view(
+    list=extend_schema(
+        parameters=[
+            OpenApiParameter("q", description="Words to search for; the best match comes first."),
+            OpenApiParameter("collection", description="A collection's slug."),
+        ]
+    )
+)
+class Items(viewsets.ReadOnlyModelViewSet[Item]):
+    """The items that you may see, with their catalogue records and accepted statements."""
+
+    queryset = Item.objects.none()
+    serializer_class = ItemSerializer
+    permission_classes = [permissions.AllowAny]
+
+    def get_queryset(self) -> QuerySet[Item]:
+        user, asked = self.request.user, self.request.query_params
+        items = Item.objects.visible_to(user)
+        if slug := asked.get("collection", "").replace("\0", ""):
+            collection = get_object_or_404(Collection.objects.visible_to(user), slug=slug)
+            items = items.filter(collection=collection)
+        published = Prefetch("statements", Statement.objects.published().order_by("pk"))
+        return search(items, asked.get("q", "")).prefetch_related("collection", "media", published)
+
+
+router = routers.SimpleRouter()
+router.register("items", Items, "api-item")
+urlpatterns = router.urls

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from citystories.explore import views
 
 app_name = "explore"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("collections/", views.collections, name="collections"),
+    path("collections/<slug:slug>/", views.collection, name="collection"),
+    path("items/<int:pk>/", views.item, name="item"),
+    path("search/", views.search_all, name="search"),
+]

@@ -15,7 +15,7 @@ from citystories.tables.table import RawRows, TableError
 SEPARATORS = "\t;,|"
 # What spreadsheet programs write in the site's languages. With more candidates,
 # a short French file is taken for Czech.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 1 << 20
 SAVE_AGAIN = 'Save it as "CSV UTF-8" or as XLSX.'
 
@@ -25,7 +25,9 @@ csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the defau
 class DelimitedFile:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
-        match = charset_normalizer.from_bytes(_sample(path), cp_isolation=ENCODINGS).best()
+        match = charset_normalizer.from_bytes(
+            _sample(path), cp_isolation=ENCODINGS, threshold=1
+        ).best()
         if match is None:
             raise TableError(name, f"not a table in a text encoding that is known. {SAVE_AGAIN}")
         self.encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding

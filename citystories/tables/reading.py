@@ -72,8 +72,8 @@ def read_table(
 
     columns = column_names(header.cells[:width])
     if isinstance(source, Workbook):
-        return Table(name, columns, read_rows, source.sheet.name, source.others)
-    return Table(name, columns, read_rows)
+        return Table(name, columns, read_rows, sheet=source.sheet.name, other_sheets=source.others)
+    return Table(name, columns, read_rows, encoding=source.encoding)
 
 
 def _open(path: Path, name: str) -> DelimitedFile | Workbook:

@@ -29,7 +29,8 @@ class Table:
     name: str
     columns: list[str]  # never blank, never repeated
     read_rows: Callable[[], Iterator[Row]]
-    sheet: str = ""
+    encoding: str = ""  # of a text file
+    sheet: str = ""  # of a workbook
     other_sheets: tuple[str, ...] = ()  # those with content that were not read
 
     @property

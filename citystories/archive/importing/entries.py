@@ -1,0 +1,275 @@
+"""What an import has to say about each item, in an order that is the same on every run."""
+
+import hashlib
+import json
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from citystories.archive.fields import columns_by_field
+from citystories.archive.importing.errors import Problem
+from citystories.archive.importing.files import File
+from citystories.archive.importing.matching import (
+    PictureIndex,
+    base_name,
+    file_names,
+    one_per_folder,
+    path_parts,
+    stem,
+)
+from citystories.archive.importing.planning import Plan, table_mapping
+from citystories.archive.models import Collection, Item, Media
+from citystories.archive.values import is_blank
+from citystories.tables import Row, Table, TableError
+
+MAX_IDENTIFIER = 255
+
+
+@dataclass(slots=True)
+class Entry:
+    identifier: str
+    row: int | None = None
+    cells: dict[str, str] = field(default_factory=dict)  # empty if it only brings pictures
+    children: list[dict[str, str]] = field(default_factory=list)
+    pictures: list[tuple[int | None, File]] = field(default_factory=list)  # with their rows
+    # Pictures that it names in vain: the stem, and what to say unless the item has it already.
+    missing: list[tuple[str, Problem]] = field(default_factory=list)
+    formerly: str = ""  # the item that was made from its picture before there was a row
+
+
+class TableEntries:
+    """One entry for each row that is no child, and a problem for each row that cannot go in."""
+
+    def __init__(
+        self,
+        table: Table,
+        bad_rows: list[TableError],
+        plan: Plan,
+        pictures: PictureIndex,
+        collection: Collection,
+    ) -> None:
+        self.table, self.bad_rows, self.pictures = table, bad_rows, pictures
+        self.names = [column["name"] for column in plan["columns"]]
+        self.left_out = [column["name"] for column in plan["columns"] if not column["kept"]]
+        self.at = {
+            name: [self.names.index(column) for column in columns]
+            for name, columns in columns_by_field(table_mapping(plan)).items()
+        }
+        self.items = collection.items.all() if collection.pk else Item.objects.none()
+        self.used: set[str] = set()
+        self._survey()
+
+    def _survey(self) -> None:
+        """A first pass, because a child may stand above its parent."""
+        parent_of: dict[str, str] = {}
+        identifiers: set[str] = set()
+        named: set[str] = set()
+        child_rows: list[Row] = []
+        self.total = 0
+        for row in self.table.rows:
+            self.total += 1
+            identifier, parent = self._cell(row, "identifier"), self._cell(row, "parent")
+            if parent and parent != identifier and not is_blank(parent):
+                child_rows.append(row)
+                parent_of[identifier] = parent
+            else:
+                identifiers.add(identifier)
+            if self.pictures:
+                named.update(map(stem, self._file_names(row)))
+
+        parents = {self._cell(row, "parent") for row in child_rows}
+        known = identifiers | (
+            set(self.items.values_list("identifier", flat=True)) if parents - identifiers else set()
+        )
+        self.children: dict[str, list[Row]] = defaultdict(list)
+        for row in child_rows:
+            root, passed = self._cell(row, "parent"), set()
+            while root not in known and root in parent_of and root not in passed:
+                passed.add(root)
+                root = parent_of[root]
+            if root in known:
+                self.children[root].append(row)
+        self.joined = {row.number for rows in self.children.values() for row in rows}
+        self.total -= len(self.joined)
+        identifiers |= parent_of.keys()
+        self.owned = self.pictures.by_identifier(identifiers, named) if self.pictures else {}
+
+        undescribed: dict[str, list[str]] = defaultdict(list)
+        for name, identifier in Media.objects.filter(
+            item__in=self.items.filter(from_picture=True)
+        ).values_list("name", "item__identifier"):
+            if identifier not in identifiers:
+                undescribed[stem(name)].append(identifier)
+        self.undescribed = {key: found[0] for key, found in undescribed.items() if len(found) == 1}
+
+    def __iter__(self) -> Iterator[Entry | Problem]:
+        first_row: dict[str, int] = {}
+        self.bad_rows.clear()
+        for row in self.table.rows:
+            yield from self._unreadable_rows()
+            if row.number in self.joined:
+                continue
+            identifier = self._identifier(row, first_row)
+            if cause := self._objection(identifier, first_row):
+                yield self._problem(row, cause + " " + _("The row was left out."))
+                continue
+            first_row[identifier] = row.number
+            parent = self._cell(row, "parent")
+            if parent and parent != identifier and not is_blank(parent) and parent != "0":
+                cause = _('no row "%(parent)s" to be its parent. It became an item of its own.')
+                yield self._problem(row, cause % {"parent": parent})
+            yield self._entry(identifier, row)
+        yield from self._unreadable_rows()
+        for identifier in list(self.children):  # children of an item that came in earlier
+            yield self._entry(identifier, None)
+        for files in self.pictures.by_stem.values():
+            if not any(file.name in self.used for file in files):
+                cause = _("no row has this file name or identifier. The picture was left out.")
+                yield Problem(files[0].name, None, cause)
+
+    def _unreadable_rows(self) -> Iterator[Problem]:
+        while self.bad_rows:
+            error = self.bad_rows.pop(0)
+            yield Problem(error.file, error.row, error.cause + " " + _("The row was left out."))
+
+    def _identifier(self, row: Row, taken: dict[str, int]) -> str:
+        if "identifier" in self.at:
+            return self._cell(row, "identifier")
+        name = next(map(base_name, self._file_names(row)), "")
+        if name and name not in taken:
+            return name
+        content = sorted(cell.strip() for cell in self._cells(row).values() if cell.strip())
+        return "row-" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+
+    def _objection(self, identifier: str, first_row: dict[str, int]) -> str:
+        if not identifier:
+            column = self.names[self.at["identifier"][0]]
+            return _('"%(column)s" is empty. Give it an identifier.') % {"column": column}
+        if len(identifier) > MAX_IDENTIFIER:
+            return _("the identifier is longer than %(n)d characters.") % {"n": MAX_IDENTIFIER}
+        if identifier not in first_row:
+            return ""
+        about = {"identifier": identifier, "row": first_row[identifier]}
+        if "identifier" not in self.at:
+            return _("it repeats row %(row)d.") % about
+        return _('"%(identifier)s" already identifies row %(row)d. Give it its own.') % about
+
+    def _entry(self, identifier: str, row: Row | None) -> Entry:
+        children = self.children.pop(identifier, [])
+        entry = Entry(identifier, children=[self._cells(child) for child in children])
+        if row:
+            entry.row, entry.cells = row.number, self._cells(row)
+        family = [row, *children] if row else children
+        if self.pictures:
+            for member in family:
+                self._find_pictures(entry, member)
+            if row and not entry.pictures and not entry.missing:
+                cause = _('no picture is named in this row or called after "%(identifier)s".')
+                entry.missing.append(("", self._problem(row, cause % {"identifier": identifier})))
+        if row and self.undescribed:
+            names = [name for member in family for name in self._file_names(member)]
+            names += [file.name for _row, file in entry.pictures] + [identifier]
+            entry.formerly = self.undescribed.pop(stem(names[0]), "")
+        return entry
+
+    def _find_pictures(self, entry: Entry, row: Row) -> None:
+        names = self._file_names(row)
+        if not any(stem(name) in self.pictures.by_stem for name in names):
+            names = self.owned.get(self._cell(row, "identifier")) or names
+        for name in names:
+            files = self.pictures.named(name)
+            self.used.update(file.name for file in files)
+            if len(files) == 1:
+                entry.pictures.append((row.number, files[0]))
+                continue
+            cause = (
+                _('"%(name)s" could be %(files)s. Write its folder too. No picture was added.')
+                if files
+                else _('no file "%(name)s" among the pictures. The row goes in without it.')
+            ) % {"name": name, "files": ", ".join(file.name for file in files[:3])}
+            entry.missing.append((stem(name), self._problem(row, cause)))
+
+    def _cell(self, row: Row, name: str) -> str:
+        at = self.at.get(name)
+        return unicodedata.normalize("NFC", row.cells[at[0]]).strip() if at else ""
+
+    def _cells(self, row: Row) -> dict[str, str]:
+        cells = dict(zip(self.names, row.cells, strict=True))
+        for name in self.left_out:
+            del cells[name]
+        return cells
+
+    def _file_names(self, row: Row) -> list[str]:
+        return [
+            name for at in self.at.get("file", []) for name in file_names(row.cells[at].strip())
+        ]
+
+    def _problem(self, row: Row, cause: str) -> Problem:
+        return Problem(self.table.name, row.number, cause)
+
+
+def picture_entries(pictures: PictureIndex, collection: Collection) -> list[Entry]:
+    """Pictures alone: each joins the item that was waiting for it, or becomes one."""
+    items = collection.items.all() if collection.pk else Item.objects.none()
+    entries = _for_described_items(pictures, collection) if collection.pk else []
+    used = {tuple(path_parts(file.name)) for entry in entries for _row, file in entry.pictures}
+    taken = set(items.values_list("identifier", flat=True))
+    earlier: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+    for name, identifier in Media.objects.filter(item__in=items).values_list(
+        "name", "item__identifier"
+    ):
+        earlier[stem(name)].append((path_parts(name), identifier))
+    given = {entry.identifier for entry in entries}
+
+    for key, namesakes in pictures.by_stem.items():
+        files = one_per_folder(namesakes)
+        for file in files:
+            parts = path_parts(file.name)
+            if tuple(parts) in used:
+                continue
+            # `scans/box1/7.jpg` is the `box1/7.jpg` of last time; `box2/7.jpg` is another.
+            same = sorted(
+                (other != parts, identifier)
+                for other, identifier in earlier.get(key, [])
+                if parts[: len(other)] == other[: len(parts)]
+            )
+            if same and same[0][1] not in given:
+                identifier = same[0][1]
+            else:
+                identifier = base_name(file.name)[-MAX_IDENTIFIER:]
+                if len(files) > 1 or identifier in taken:
+                    identifier = file.name.rpartition(".")[0][-MAX_IDENTIFIER:]
+                while identifier in taken:
+                    identifier = identifier[-MAX_IDENTIFIER + 1 :] + "+"
+            taken.add(identifier)
+            given.add(identifier)
+            entries.append(Entry(identifier, pictures=[(None, file)]))
+    return entries
+
+
+def _for_described_items(pictures: PictureIndex, collection: Collection) -> list[Entry]:
+    columns = columns_by_field(collection.mapping)
+    rows: list[tuple[str, str, list[str]]] = []  # item, the row's own identifier, file names
+    described = collection.items.filter(from_picture=False).order_by("pk")
+    for item, record, children in described.values_list(
+        "identifier", "record", "children"
+    ).iterator():
+        for cells in [record, *children]:
+            own = next((cells[c].strip() for c in columns.get("identifier", []) if c in cells), "")
+            names = [
+                n for c in columns.get("file", []) for n in file_names(cells.get(c, "").strip())
+            ]
+            rows.append((item, own or item, names))
+    owned = pictures.by_identifier(
+        {own for _item, own, _names in rows}, {stem(n) for *_ids, names in rows for n in names}
+    )
+    entries: dict[str, Entry] = {}
+    for item, own, names in rows:
+        found = list(filter(None, map(pictures.named, names)))
+        for files in found or map(pictures.named, owned.get(own, [])):
+            if len(files) == 1:
+                entries.setdefault(item, Entry(item)).pictures.append((None, files[0]))
+    return list(entries.values())

@@ -1,0 +1,136 @@
+"""Begin, preview, start, stop and report an import."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from citystories.accounts.models import User
+from citystories.archive import pictures
+from citystories.archive.collections import checked_slug
+from citystories.archive.fields import Mapping
+from citystories.archive.importing.errors import ImportRefused
+from citystories.archive.importing.files import is_zip
+from citystories.archive.importing.pipeline import FROM_THE_START
+from citystories.archive.importing.planning import table_mapping
+from citystories.archive.models import Import
+from citystories.jobs.models import Job
+from citystories.jobs.queue import cancel_job, start_job
+from citystories.jobs.runner import Watcher, run_now
+
+
+def import_now(
+    source: str | Path,
+    *,
+    slug: str,
+    media: str | Path | None = None,
+    title: str = "",
+    mapping: Mapping | None = None,
+    visibility: str = "",
+    dry_run: bool = False,
+    by: User | None = None,
+    watch: Watcher | None = None,
+) -> Import:
+    """Import files from this machine, in this process. The result has `collection` and counts.
+
+    `source` is a spreadsheet, with its pictures in `media`, or itself a folder, ZIP or picture.
+    The collection is made if there is none called `slug`.
+    """
+    source = Path(source).absolute()
+    is_table = source.is_file() and not is_zip(source)
+    is_table = is_table and source.suffix.lower() not in pictures.SUFFIXES
+    sources = ([] if is_table else [source]) + ([Path(media).absolute()] if media else [])
+    run = Import.objects.create(
+        slug=checked_slug(slug),
+        title=title,
+        visibility=visibility,
+        spreadsheet=str(source) if is_table else "",
+        sources=[str(path) for path in sources],
+        by=by,
+    )
+    if not dry_run:  # Take over from a killed run, which a worker would otherwise revive.
+        twins = Import.objects.filter(slug=slug, spreadsheet=run.spreadsheet, finished=False)
+        for twin in twins.filter(pk__lt=run.pk, dry_run=False):
+            if twin.sources == run.sources:
+                stop_import(twin)
+    job = start_import(run, mapping=mapping, dry_run=dry_run)
+    try:
+        run_now(job, watch)
+    except BaseException:
+        stop_import(run)
+        raise
+    run.refresh_from_db()
+    if not run.finished:
+        raise ImportRefused(job.error or _("The import was stopped."))
+    return run
+
+
+def start_import(run: Import, *, mapping: Mapping | None = None, dry_run: bool = False) -> Job:
+    """Queue the import, or its preview. A stopped import goes on from where it was."""
+    with transaction.atomic():
+        run.refresh_from_db()
+        if run.state in (Import.State.IMPORTING, Import.State.DONE):
+            if dry_run or run.job is None:
+                raise ImportRefused(_("This import has already been started."))
+            return run.job  # a double click
+        stop_import(run)
+        pairs = run.mapping if mapping is None else [list(pair) for pair in mapping.items()]
+        resumes = not dry_run and not run.dry_run and pairs == run.mapping
+        Import.objects.filter(pk=run.pk).update(
+            attempt=F("attempt") + 1,
+            dry_run=dry_run,
+            mapping=pairs,
+            **({} if resumes else FROM_THE_START),
+        )
+        run.refresh_from_db()
+        run.job = start_job("archive.import", import_id=run.pk, attempt=run.attempt)
+        run.save(update_fields=["job"])
+    return run.job
+
+
+def stop_import(run: Import) -> None:
+    """What has gone in stays."""
+    if run.job:
+        cancel_job(run.job)
+
+
+def discard_import(run: Import) -> None:
+    """Forget an import and its uploads. What has gone in stays."""
+    stop_import(run)
+    shutil.rmtree(run.folder, ignore_errors=True)
+    run.delete()
+
+
+def notes(run: Import) -> list[str]:
+    """What staff should know, though nothing went wrong."""
+    found = list(run.plan.get("notes", []))
+    if run.unread_dates:
+        found.append(
+            _('Dates kept as text, with no year read from them: %(count)d, such as "%(date)s".')
+            % {"count": run.unread_dates, "date": run.unread_date}
+        )
+    return found
+
+
+def used_mapping(run: Import) -> Mapping:
+    return table_mapping(run.plan) if run.plan else {}
+
+
+def report(run: Import) -> dict[str, Any]:
+    return {
+        "collection": run.slug,
+        "dry_run": run.dry_run,
+        "created": run.created,
+        "updated": run.updated,
+        "unchanged": run.unchanged,
+        "pictures": run.pictures,
+        "mapping": used_mapping(run),
+        "notes": notes(run),
+        "problems": [
+            {"file": problem.file, "row": problem.row, "message": problem.message}
+            for problem in run.problems.iterator()
+        ],
+    }

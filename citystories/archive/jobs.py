@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.utils import timezone
+
+from citystories.archive.collections import deletion_steps
+from citystories.archive.importing.pipeline import import_steps
+from citystories.archive.importing.runs import discard_import
+from citystories.archive.models import Import
+from citystories.jobs.registry import JobError, Progress, every, job
+from citystories.tables import TableError
+
+IMPORTS_KEPT_FOR = timedelta(days=14)
+
+
+@job("archive.import", priority=5)
+def run_import(*, import_id: int, attempt: int) -> Iterator[Progress]:
+    run = Import.objects.filter(pk=import_id, attempt=attempt, finished=False).first()
+    if run:
+        try:
+            yield from import_steps(run)
+        except (TableError, OSError) as error:
+            raise JobError(str(error)) from error
+
+
+@job("archive.delete")
+def delete_large_collection(*, collection_id: int) -> Iterator[Progress]:
+    return deletion_steps(collection_id)
+
+
+@every(3600)
+def discard_old_imports() -> None:
+    for run in Import.objects.filter(created_at__lt=timezone.now() - IMPORTS_KEPT_FOR):
+        if not (run.job and run.job.is_active):
+            discard_import(run)

@@ -1,0 +1,84 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from rich.console import Console
+from rich.progress import Progress as Bar
+
+from citystories import commands
+from citystories.archive.fields import FIELDS
+from citystories.archive.importing.runs import discard_import, import_now, report
+from citystories.archive.models import Visibility
+from citystories.jobs.registry import Progress
+
+PROBLEMS_SHOWN = 50
+
+
+class Command(commands.Command):
+    help = "Import a spreadsheet with its pictures, or a folder or ZIP of pictures."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", help="a CSV or XLSX file, or a folder or ZIP of pictures")
+        parser.add_argument("--collection", required=True, metavar="SLUG", help="made if new")
+        parser.add_argument("--media", metavar="DIR", help="the folder or ZIP with the pictures")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            metavar="COLUMN=FIELD",
+            help=f"instead of the guess; FIELD is one of {', '.join(FIELDS)}, none",
+        )
+        parser.add_argument("--title", default="", help="of a new collection")
+        parser.add_argument("--visibility", choices=Visibility.values, help="new ones are private")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+        parser.add_argument("--json", action="store_true", help="report as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        mapping = {}
+        for pair in options["map"]:
+            column, equals, field = pair.rpartition("=")
+            if not equals:
+                raise CommandError(f'--map takes COLUMN=FIELD, such as "Cote=identifier": {pair}')
+            mapping[column] = field
+
+        console = Console(stderr=True)
+        with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("", total=None)
+
+            def watch(step: Progress) -> None:
+                bar.update(
+                    task, description=step.note, completed=step.done, total=step.total or None
+                )
+
+            run = import_now(
+                options["source"],
+                slug=options["collection"],
+                media=options["media"],
+                title=options["title"],
+                mapping=mapping,
+                visibility=options["visibility"] or "",
+                dry_run=options["dry_run"],
+                watch=watch,
+            )
+        result = report(run)
+        if run.dry_run:
+            discard_import(run)
+        self.stdout.write(json.dumps(result) if options["json"] else as_text(result))
+
+
+def as_text(result: dict[str, Any]) -> str:
+    problems = result["problems"]
+    lines = [problem["message"] for problem in problems[:PROBLEMS_SHOWN]]
+    if len(problems) > PROBLEMS_SHOWN:
+        lines.append(f"... and {len(problems) - PROBLEMS_SHOWN} more; --json lists them all.")
+    lines += result["notes"]
+    if result["mapping"]:
+        lines.append("Columns: " + ", ".join(f"{c}={f}" for c, f in result["mapping"].items()))
+    lines.append(
+        "{collection}: {created} created, {updated} updated, {unchanged} unchanged, "
+        "{pictures} pictures added, {count} problems.".format(**result, count=len(problems))
+    )
+    if result["dry_run"]:
+        lines.append("This was a dry run: nothing was changed.")
+    return "\n".join(lines)

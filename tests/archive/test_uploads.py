@@ -1,0 +1,94 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from citystories.archive.models import Collection, Import, Item
+from citystories.jobs.registry import definition
+
+
+@pytest.fixture
+def staff(api, archivist):
+    return api(archivist)
+
+
+@pytest.fixture
+def upload(staff):
+    """Begin an import through the API and send files; gives its address."""
+
+    def send(table, pictures=()):
+        run = staff.post("/api/v1/imports/", {"title": "Vieille Ville"}).json()
+        address = f"/api/v1/imports/{run['id']}/"
+        files = {
+            "spreadsheet": SimpleUploadedFile(table.name, table.read_bytes()),
+            "files": [SimpleUploadedFile(path.name, path.read_bytes()) for path in pictures],
+            "paths": [f"box/{path.name}" for path in pictures],
+        }
+        assert staff.post(f"{address}files/", files, format="multipart").status_code == 204
+        return address
+
+    return send
+
+
+def test_an_upload_is_previewed_corrected_and_imported(staff, upload, sheet, scans, run_jobs):
+    table = sheet("id,text,file", "1,Mill,a.jpg", "2,Weir,lost.jpg")
+    address = upload(table, [scans("a.jpg") / "a.jpg"])
+    assert staff.post(f"{address}start/", {"dry_run": True}).json()["state"] == "checking"
+    run_jobs()
+    preview = staff.get(address).json()
+    assert (preview["state"], preview["created"], preview["problem_count"]) == ("checked", 2, 1)
+    assert preview["preview"][0]["pictures"] == ["box/a.jpg"]
+    assert not Collection.objects.exists()
+
+    for _double_click in range(2):
+        assert staff.post(f"{address}start/", {"mapping": {"text": "title"}}).status_code == 202
+    run_jobs()
+    assert staff.get(address).json()["state"] == "done"
+    assert [p["row"] for p in staff.get(f"{address}problems/").json()["results"]] == [3]
+    mill = Item.objects.get(collection__slug="vieille-ville", title="Mill")
+    assert mill.cover.name == "box/a.jpg"
+    assert not Import.objects.get().folder.exists()
+
+
+def test_a_killed_or_stopped_import_goes_on_and_counts_each_row_once(
+    staff, upload, sheet, run_jobs
+):
+    address = upload(sheet("id,title", *(f"{n},View{',x' * (n % 100 == 7)}" for n in range(700))))
+    staff.post(f"{address}start/")
+    job = Import.objects.get().job
+    steps = definition(job.name).steps(**job.arguments)
+    while not Item.objects.exists():
+        next(steps)
+    assert Item.objects.count() < 693
+    assert staff.post(f"{address}stop/").json()["state"] == "stopped"
+
+    staff.post(f"{address}start/")
+    list(steps)  # the first worker was not dead after all
+    run_jobs()
+    run = staff.get(address).json()
+    assert (run["created"], run["unchanged"], run["problem_count"]) == (693, 0, 7)
+    assert Item.objects.count() == 693
+
+
+def test_a_refusal_reaches_the_page_and_the_api(staff, upload, sheet, run_jobs, client, archivist):
+    address = upload(sheet(""))
+    staff.post(f"{address}start/")
+    run_jobs()
+    run = staff.get(address).json()
+    assert run["state"] == "stopped" and "photos.csv: the file is empty" in run["error"]
+    client.force_login(archivist)
+    assert "the file is empty" in client.get(run["url"]).text
+    client.post(reverse("archive:import-discard", args=[run["id"]]))
+    assert not Import(pk=run["id"]).folder.exists()
+
+
+@pytest.mark.parametrize("path", ["../a.jpg", "/a.jpg", "box/../../a.jpg", "x" * 300])
+def test_an_upload_stays_in_its_folder(staff, upload, sheet, path):
+    files = {"files": [SimpleUploadedFile("a.jpg", b"x")], "paths": [path]}
+    reply = staff.post(f"{upload(sheet('id'))}files/", files, format="multipart")
+    assert reply.status_code == 400 and path in reply.json()["detail"]
+
+
+def test_only_staff_import(api, volunteer, client):
+    assert api(volunteer).post("/api/v1/imports/", {"title": "Mine"}).status_code == 403
+    client.force_login(volunteer)
+    assert client.get(reverse("archive:import")).status_code == 403
