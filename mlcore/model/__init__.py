@@ -6,5 +6,5 @@ Only `encoder` imports torch, so a web process can import everything else.
 DEFAULT_ENCODER = "google/siglip2-base-patch16-224"
 
 
-class EncoderUnavailable(RuntimeError):  # noqa: N818
+class EncoderUnavailable(RuntimeError):
     """The encoder is not on this machine and could not be downloaded."""

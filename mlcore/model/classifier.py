@@ -14,8 +14,8 @@ from mlcore.model.zero_shot import base_log_odds, embed_categories, keyword_scor
 __all__ = ["FOLDS", "Predictions", "embed_categories", "fold_of", "predict"]
 
 FOLDS = 5
-PICTURE_SPREAD = 2.0
-WORD_SPREAD = 2.0
+PICTURE_SPREAD = 3.5
+WORD_SPREAD = 2.5
 
 
 @dataclass(frozen=True)

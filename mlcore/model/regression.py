@@ -18,9 +18,9 @@ from scipy.special import expit, softmax
 Floats = NDArray[np.float32]
 
 # Standard deviations of the priors.
-INTERCEPT_SPREAD = 0.7
+INTERCEPT_SPREAD = 1.0
 TRUST_SPREAD = 0.3
-MOST_STEPS = 60
+MOST_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -73,14 +73,16 @@ def fit(
     # hundreds of steps once there are thousands of labels.
     curvature = [
         np.full(count, weights.sum()),
-        [weights @ np.square(source.guess).sum(axis=1) for source in inputs],
+        np.array([weights @ np.square(source.guess).sum(axis=1) for source in inputs]),
         *(np.repeat(feature_energy(source, weights), count) for source in inputs),
     ]
     units = (0.1 * np.concatenate(curvature) + spreads**-2.0) ** -0.5
     precision = (units / spreads) ** 2
 
     def unpack(point: NDArray[np.float64]) -> Fit:
-        intercept, trust, *rest = np.split((point * units).astype(np.float32), np.cumsum(sizes[:-1]))
+        intercept, trust, *rest = np.split(
+            (point * units).astype(np.float32), np.cumsum(sizes[:-1])
+        )
         return Fit(intercept, trust, [part.reshape(-1, count) for part in rest])
 
     def objective(point: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Protocol
 
 import numpy as np
@@ -14,10 +13,10 @@ from mlcore.model.words import Words, word_counter
 PROMPTS = ("{}", "a photo of {}.", "this is a photo of {}.", "an old picture of {}.")
 
 # Log-odds per unit of cosine similarity, and for a text that uses a category's name.
-PICTURE_SCALE = 60.0
+PICTURE_SCALE = 70.0
 KEYWORD_SCALE = 3.0
 # A phrase that is close to every picture is partly a common subject, partly just a vague phrase.
-VAGUENESS = 0.75
+VAGUENESS = 0.5
 # How many categories an item is expected to have, when it may have many.
 USUAL_COUNT = 1.4
 
@@ -88,7 +87,7 @@ def keyword_scores(words: Words, categories: Sequence[str]) -> NDArray[np.float3
 
 def same_stem(first: str, second: str) -> bool:
     """Whether two words differ only in a short ending, as "horse" and "horses" do."""
-    shared = len(commonprefix([first, second]))
+    shared = max(end for end in range(len(first) + 1) if first[:end] == second[:end])
     return first == second or (shared >= 4 and len(first) + len(second) - 2 * shared <= 2)
 
 
