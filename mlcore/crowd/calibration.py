@@ -1,42 +1,20 @@
 """Fits the few numbers that make confidence true, and the trust placed in a model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
 
 from mlcore.crowd.fusion import Fusion, ModelScaling, raw_logits
-from mlcore.crowd.odds import log_loss, logit, sigmoid, softmax
+from mlcore.crowd.held_out import Sample
+from mlcore.crowd.odds import logit, sigmoid, softmax
 from mlcore.crowd.prior import Prior
-from mlcore.crowd.votes import Bools, Floats, Kind
+from mlcore.crowd.votes import Floats, Kind
 
 MOST_ROWS = 4000
 SLOPE_DOUBT = 0.3
 BIAS_DOUBT = 1.0
 DOUBT = np.array([0.4, 1.0, 1.2])
-
-
-@dataclass(frozen=True)
-class Sample:
-    """Known items as they looked to a fit that did not know them."""
-
-    evidence: Floats
-    n_answers: Floats
-    model: Floats | None
-    truth: Floats
-    weight: Floats
-
-    def __getitem__(self, rows: Bools) -> "Sample":
-        model = None if self.model is None else self.model[rows]
-        return Sample(
-            self.evidence[rows], self.n_answers[rows], model, self.truth[rows], self.weight[rows]
-        )
-
-    def predict(self, fusion: Fusion, prior: Prior) -> Floats:
-        return fusion(prior, self.evidence, self.n_answers, self.model)
-
-    def loss(self, fusion: Fusion, prior: Prior) -> float:
-        return float(self.weight @ log_loss(self.predict(fusion, prior), self.truth, prior.kind))
 
 
 def calibrate(start: Fusion, prior: Prior, sample: Sample) -> Fusion:
@@ -69,7 +47,9 @@ def scale_model(model: Floats, evidence: Floats, known: Floats, kind: Kind) -> M
     """
     start = ModelScaling()
     is_known = ~np.isnan(known)
-    rows = np.flatnonzero(~np.isnan(model[:, 0]) & (is_known | (evidence != 0)).any(axis=1))
+    rows = np.flatnonzero(
+        ~np.isnan(model[:, 0]) & (is_known | (np.abs(evidence) > 1e-9)).any(axis=1)
+    )
     if not len(rows):
         return start
     rows = rows[

@@ -1,11 +1,11 @@
 """The whole fit, for one label or many: crowd, then model, then calibration."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mlcore.crowd.calibration import Sample, calibrate, scale_model
-from mlcore.crowd.em import EM
+from mlcore.crowd.calibration import calibrate, scale_model
+from mlcore.crowd.em import Solution, solve
 from mlcore.crowd.estimators.base import Estimator
 from mlcore.crowd.estimators.dawid_skene import DawidSkene
 from mlcore.crowd.estimators.majority import Majority
@@ -14,14 +14,18 @@ from mlcore.crowd.estimators.pooled_confusion import PooledConfusion
 from mlcore.crowd.estimators.pooled_two_coin import PooledTwoCoin
 from mlcore.crowd.estimators.two_coin import TwoCoin
 from mlcore.crowd.estimators.weighted_majority import WeightedMajority
-from mlcore.crowd.fusion import Fusion
-from mlcore.crowd.odds import to_proba
+from mlcore.crowd.fusion import Fusion, ModelScaling
+from mlcore.crowd.held_out import Sample, folds, panels
+from mlcore.crowd.odds import logit, to_logits, to_proba
+from mlcore.crowd.prior import Prior
 from mlcore.crowd.result import VERIFIED_AT, Fit
 from mlcore.crowd.topics import Expertise
-from mlcore.crowd.votes import Floats, Ints, Params, Problem
-from mlcore.crowd.weighted_sum import choose_sum
+from mlcore.crowd.votes import Floats, Ints, Params, Problem, Votes, sum_by
+from mlcore.crowd.weighted_sum import choose_sum, clearly_better
 
 MOST_LABELS_FOR_A_MATRIX = 24
+THESIS_WEIGHT = 0.7
+"""The model's part in the weighted sum while there are no known answers to choose it on."""
 
 
 def choose_estimator(problem: Problem, method: str, profile: Floats | None) -> Estimator:
@@ -37,66 +41,163 @@ def choose_estimator(problem: Problem, method: str, profile: Floats | None) -> E
     return PooledConfusion(problem) if single else PooledTwoCoin(problem)
 
 
+@dataclass(frozen=True)
+class Trained:
+    """Reliabilities learned from people alone, and again with the model's help."""
+
+    alone: Solution
+    joint: Solution
+    scaling: ModelScaling
+
+    def model_alone(self, model: Floats) -> Floats:
+        kind = self.joint.estimator.problem.kind
+        return to_proba(self.scaling.logits(model, kind), kind)
+
+
 def fit_labels(
     estimator: Estimator, model: Floats | None, credit: Floats, topics: Ints | None, fusion: str
 ) -> Fit:
+    """`credit` is how much each known item counts towards calibration."""
     problem = estimator.problem
-    kind, n = problem.kind, problem.answers
-    alone = EM.from_majority(estimator).run()
-    joint, rule = alone, Fusion()
-    if model is not None:
-        joint = alone.fork()
-        for _ in range(2):
-            heard = rule.discounted(joint.estimator.evidence(problem.votes, problem.n_items), n)
-            rule = replace(rule, scaling=scale_model(model, heard, problem.known, kind))
-            joint.opinion = rule.scaling.logits(model, kind)
-            joint.run(min(5, estimator.rounds))
+    trained = _train(estimator, model, problem.known)
     votes, expertise = problem.votes, None
     if topics is not None:
-        expertise = Expertise.learn(problem, alone.belief, np.clip(n - 1, 0, 1), topics)
+        expertise = Expertise.learn(trained.alone.estimator, topics)
         votes = expertise.weigh(votes, topics[votes.item])
-    evidence = joint.estimator.evidence(votes, problem.n_items)
-    own = alone.estimator.evidence(votes, problem.n_items)
-    rows = np.flatnonzero(~np.isnan(problem.known).all(axis=1) & (n > 0))
-    for fold in filter(len, (rows[start::5] for start in range(5))):
-        hidden = np.zeros(problem.n_items, dtype=bool)
-        hidden[fold] = True
-        evidence[fold] = joint.without(hidden).estimator.evidence(votes, problem.n_items)[fold]
-        own[fold] = alone.without(hidden).estimator.evidence(votes, problem.n_items)[fold]
-    sample = Sample(
-        evidence[rows],
-        n[rows],
-        None if model is None else model[rows],
-        problem.known[rows],
-        credit[rows],
-    )
-    rule = calibrate(rule, joint.prior, sample)
-    if fusion == "sum" and model is not None:
-        rule = choose_sum(rule, joint.prior, sample)
+
+    known = np.flatnonzero(~np.isnan(problem.known).all(axis=1))
+    checks = known[problem.answers[known] > 0]
+    blind = [(fold, _train_without(fold, trained, model)) for fold in folds(known)]
+    sample = _sample(problem, votes, checks, blind, model, credit)
+    rule = _choose_fusion(trained, sample, fusion)
+    proba, crowd, model_alone = _predict(trained, rule, votes, problem.answers, model)
+    for fold, without in blind:
+        # Three numbers are calibrated; that they have seen this fold is no leak worth a refit.
+        fair = replace(rule, scaling=without.scaling)
+        if sample and rule.model_weight is not None:
+            fair = choose_sum(fair, _prior(without), sample[~np.isin(sample.item, fold)])
+        proba[fold], crowd[fold], model_alone[fold] = _predict(
+            without,
+            fair,
+            votes.about(fold),
+            problem.answers[fold],
+            None if model is None else model[fold],
+        )
 
     def worker(index: int) -> Params:
-        params = {"n_labels": problem.n_labels, **joint.estimator.worker(index)}
+        form = f"{type(estimator).__name__}/{problem.n_labels}"
+        params = {"form": form, **trained.joint.estimator.worker(index)}
         if expertise and index >= 0:
             params["topics"] = expertise.of(index)
         return params
 
     shared = {
-        "kind": kind,
+        "kind": problem.kind,
         "n_labels": problem.n_labels,
-        "verified": bool(credit[rows].sum() >= VERIFIED_AT),
-        "step": 1.7,
+        "verified": bool(credit[checks].sum() >= VERIFIED_AT),
+        "step": _step(trained.joint.estimator, rule),
         "newcomer": worker(-1),
-        "prior": joint.prior.to_params(),
+        "prior": _prior(trained).to_params(),
         "fusion": rule.to_params(),
+        **trained.joint.estimator.shared,
     }
-    return Fit(
-        rule(joint.prior, evidence, n, model),
-        rule(alone.prior, own, n, None),
-        np.full_like(own, np.nan)
-        if model is None
-        else to_proba(rule.scaling.logits(model, kind), kind),
-        shared,
-        worker,
-        estimator.skill,
-        expertise.skill(estimator.skill) if expertise else None,
+    skill = trained.alone.estimator.skill
+    topic_skill = expertise.skill(skill) if expertise else None
+    return Fit(proba, crowd, model_alone, shared, worker, skill, topic_skill)
+
+
+def _train(estimator: Estimator, model: Floats | None, known: Floats) -> Trained:
+    alone = solve(estimator, known)
+    trained = Trained(alone, alone, ModelScaling())
+    if model is not None:
+        for _ in range(2):
+            trained = _consult_model(trained, model, known)
+    return trained
+
+
+def _train_without(hidden: Ints, trained: Trained, model: Floats | None) -> Trained:
+    """Carry on from `trained`, with the truth of the `hidden` items forgotten."""
+    known = trained.alone.estimator.problem.known.copy("K")
+    start = trained.alone.belief.copy("K")
+    known[hidden] = start[hidden] = np.nan
+    alone = solve(trained.alone.estimator, known, start=start, rounds=3)
+    trained = Trained(alone, alone, trained.scaling)
+    return trained if model is None else _consult_model(trained, model, known)
+
+
+def _consult_model(trained: Trained, model: Floats, known: Floats) -> Trained:
+    """Calibrate the model on the crowd, then let it check answers that nobody else has."""
+    estimator = trained.joint.estimator
+    problem = estimator.problem
+    evidence = estimator.evidence(problem.votes, problem.n_items)
+    scaling = scale_model(
+        model, Fusion().discounted(evidence, problem.answers), known, problem.kind
     )
+    logits = to_logits(to_proba(scaling.logits(model, problem.kind), problem.kind), problem.kind)
+    opinion = np.nan_to_num(logits - estimator.label_prior.logits)
+    joint = solve(estimator, known, opinion=opinion, rounds=4)
+    return Trained(trained.alone, joint, scaling)
+
+
+def _sample(
+    problem: Problem,
+    votes: Votes,
+    checks: Ints,
+    blind: list[tuple[Ints, Trained]],
+    model: Floats | None,
+    credit: Floats,
+) -> Sample | None:
+    if not len(checks):
+        return None
+    item, answers, weight = panels(problem, votes, checks)
+    evidence = np.zeros((len(item), problem.n_labels))
+    for fold, without in blind:
+        mine = np.isin(item, fold)
+        evidence[mine] = without.joint.estimator.evidence(answers, len(item))[mine]
+    n_answers = sum_by(answers.item, answers.weight, len(item))
+    opinion = None if model is None else model[item]
+    return Sample(item, evidence, n_answers, opinion, problem.known[item], weight * credit[item])
+
+
+def _choose_fusion(trained: Trained, sample: Sample | None, fusion: str) -> Fusion:
+    start = Fusion(scaling=trained.scaling)
+    if sample is None:
+        return replace(start, model_weight=THESIS_WEIGHT) if fusion == "sum" else start
+    bayes = calibrate(start, _prior(trained), sample)
+    if fusion == "bayes" or sample.model is None:
+        return bayes
+    summed = choose_sum(bayes, _prior(trained), sample)
+    wins = fusion == "sum" or clearly_better(summed, bayes, _prior(trained), sample)
+    return summed if wins else bayes
+
+
+def _predict(
+    trained: Trained, rule: Fusion, votes: Votes, n_answers: Floats, model: Floats | None
+) -> tuple[Floats, Floats, Floats]:
+    """Joint, crowd alone, and model alone."""
+
+    def merged(estimator: Estimator, rule: Fusion, model: Floats | None) -> Floats:
+        evidence = estimator.evidence(votes, len(n_answers))
+        return rule(estimator.label_prior, evidence, n_answers, model)
+
+    crowd = merged(trained.alone.estimator, rule, None)
+    if model is None:
+        return crowd.copy("K"), crowd, np.full_like(crowd, np.nan)
+    return merged(trained.joint.estimator, rule, model), crowd, trained.model_alone(model)
+
+
+def _prior(trained: Trained) -> Prior:
+    return trained.joint.estimator.label_prior
+
+
+def _step(estimator: Estimator, rule: Fusion) -> float:
+    """The log-odds that a newcomer's answer adds to the decision it makes, on average."""
+    problem, frequency = estimator.problem, estimator.label_prior.frequency
+    size = problem.n_labels
+    values = np.arange(size) if problem.kind == "single" else np.outer([1, 0], np.ones(size, int))
+    said = Votes(np.arange(len(values)), np.full(len(values), problem.n_workers), values)
+    evidence = rule.sharpness * estimator.evidence(said, len(values))
+    if problem.kind == "single":
+        gain = logit(np.diag(estimator.label_prior.posterior(evidence))) - logit(frequency)
+        return max(float(frequency @ gain), 0.1)
+    return max(float(np.mean(frequency * evidence[0] - (1 - frequency) * evidence[1])), 0.1)

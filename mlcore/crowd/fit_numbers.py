@@ -38,7 +38,7 @@ def fit_numbers(
         alone = np.where(np.isnan(model), np.nan, scale(np.zeros_like(evidence), model))
 
     def worker(index: int) -> Params:
-        return {"n_labels": 1, **workers.worker(index)}
+        return {"form": "Gaussian", **workers.worker(index)}
 
     shared = {
         "kind": "number",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from mlcore.crowd.fusion import Fusion
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.scale import Scale
+from mlcore.crowd.unclear import label_evidence
 from mlcore.crowd.votes import Bools, Floats, Kind, Params
 
 Answer = tuple[Any, Params | None, float]
@@ -36,35 +37,41 @@ class Merger:
         else:
             self.prior = Prior.from_params(self.kind, shared["prior"])
             self.fusion = Fusion.from_params(shared["fusion"])
+        self._classes = np.array(shared["classes"]) if "classes" in shared else None
 
     @classmethod
     def start(cls, kind: Kind, n_labels: int) -> "Merger":
         """The merger of a campaign that has not been fitted yet."""
         shared: Params = {"kind": kind, "n_labels": n_labels, "verified": False}
         if kind == "number":
-            newcomer = {"bias": 0.0, "variance": 1.0}
+            newcomer = {"form": "Gaussian", "bias": 0.0, "variance": 1.0}
             return cls({**shared, "step": 1.0, "newcomer": newcomer, "scale": {}})
         coin = math.log(1 + 0.7 / 0.3 * (n_labels if kind == "single" else 2))
         prior = Prior.flat(kind, n_labels).to_params()
-        shared |= {"step": coin, "newcomer": {"coin": coin}}
+        shared |= {"step": coin, "newcomer": {"form": "start", "coin": coin}}
         return cls({**shared, "prior": prior, "fusion": Fusion().to_params()})
 
     def belief(
         self, answers: Sequence[Answer], model: ArrayLike | None = None, topic: int = -1
     ) -> Floats:
         """The probability of each label, given a question's answers and the model's prediction."""
-        evidence = np.zeros(2 if self.kind == "number" else self.n_labels)
+        evidence = np.zeros(self.n_labels + (self.kind == "number" or self._classes is not None))
+        chosen = np.zeros(self.n_labels)
         n_answers = 0.0
         for value, worker, weight in answers:
-            # A reliability saved before a category was added no longer fits the form.
-            if not worker or worker["n_labels"] != self.n_labels:
+            # A reliability saved before the categories or the method changed no longer fits.
+            if not worker or worker["form"] != self.shared["newcomer"]["form"]:
                 worker = self.shared["newcomer"]
             on_topic = worker["topics"].get(str(topic), 1.0) if "topics" in worker else 1.0
             evidence += weight * on_topic * self._evidence(value, worker)
             n_answers += weight
+            if self._classes is not None:
+                chosen[value] += weight * on_topic
         opinion = None if model is None else np.asarray(model, dtype=np.float64)
         if self.kind == "number":
             return self.scale(evidence, opinion)
+        if self._classes is not None:
+            evidence = label_evidence(evidence, chosen, self._classes, self.prior.frequency)
         return self.fusion(self.prior, evidence, np.asarray(n_answers), opinion)
 
     def _evidence(self, value: Any, worker: Params) -> Floats:

@@ -30,17 +30,18 @@ class Prior:
     share: Floats
 
     @classmethod
+    def of(cls, kind: Kind, frequency: Floats) -> "Prior":
+        return cls(kind, frequency, np.zeros((0, len(frequency))), np.zeros(0))
+
+    @classmethod
     def flat(cls, kind: Kind, n_labels: int) -> "Prior":
-        frequency = np.full(n_labels, 1 / n_labels if kind == "single" else 0.5)
-        return cls(kind, frequency, np.zeros((0, n_labels)), np.zeros(0))
+        return cls.of(kind, np.full(n_labels, 1 / n_labels if kind == "single" else 0.5))
 
     @classmethod
     def learn(cls, kind: Kind, belief: Floats, weight: Floats) -> "Prior":
         """Frequencies alone, from beliefs about the items."""
-        flat = cls.flat(kind, belief.shape[1])
-        strength = FREQUENCY_STRENGTH / flat.frequency[0]
-        frequency = (weight @ belief + FREQUENCY_STRENGTH) / (weight.sum() + strength)
-        return cls(kind, frequency, flat.sets, flat.share)
+        total = weight.sum() + FREQUENCY_STRENGTH * (belief.shape[1] if kind == "single" else 2)
+        return cls.of(kind, (weight @ belief + FREQUENCY_STRENGTH) / total)
 
     def with_sets(self, belief: Floats, weight: Floats) -> "Prior":
         """Add the label sets that were decided more than once."""

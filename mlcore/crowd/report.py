@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlcore.crowd.coefficients import Coefficients, interval, nominal
-from mlcore.crowd.votes import Floats, Kind, Votes, position_in_group, sum_by
+from mlcore.crowd.votes import Kind, Votes, position_in_group, sum_by
 
 MOST_RATERS = 10
 MOST_CONFUSIONS = 10
@@ -49,7 +49,7 @@ class Agreement:
 
 def agreement(votes: Votes, kind: Kind, n_labels: int) -> Agreement:
     """How far people agree: overall, per category and by number of raters."""
-    votes = votes.typed(kind, n_labels)
+    votes = Votes(votes.item, votes.worker, votes.value).typed(kind, n_labels)
     votes = votes[np.random.default_rng(0).permutation(len(votes))]
     turn, raters = position_in_group(votes.item), np.bincount(votes.item)[votes.item]
     by_raters = []
@@ -84,22 +84,10 @@ def _category(votes: Votes, kind: Kind, label: int) -> Coefficients:
     return nominal(votes.item[shown], votes.worker[shown], tick[shown], 2)
 
 
-def tally(votes: Votes, kind: Kind, n_items: int, n_labels: int) -> tuple[Floats, Floats]:
-    """For each item and category, how many answers chose it, and how many could have."""
-    if kind == "multi":
-        return (
-            sum_by(votes.item, votes.value == 1, n_items),
-            sum_by(votes.item, votes.value >= 0, n_items),
-        )
-    chosen = sum_by(votes.item * n_labels + votes.value, np.ones(len(votes)), n_items * n_labels)
-    chosen = chosen.reshape(n_items, n_labels)
-    return chosen, np.broadcast_to(chosen.sum(axis=1, keepdims=True), chosen.shape)
-
-
 def _ties(votes: Votes, kind: Kind, n_labels: int) -> int:
     if kind == "number":
         return 0
-    chosen, seen = tally(votes, kind, int(votes.item.max(initial=-1)) + 1, n_labels)
+    chosen, seen = votes.tally(int(votes.item.max(initial=-1)) + 1, n_labels)
     if kind == "multi":
         return int(((2 * chosen == seen) & (seen > 0)).any(axis=1).sum())
     top = (chosen == chosen.max(axis=1, keepdims=True)) & (chosen > 0)
@@ -109,7 +97,7 @@ def _ties(votes: Votes, kind: Kind, n_labels: int) -> int:
 def _confusions(votes: Votes, kind: Kind, n_labels: int) -> list[Confusion]:
     n_items = int(votes.item.max(initial=-1)) + 1
     if kind == "single":
-        chosen, _ = tally(votes, kind, n_items, n_labels)
+        chosen, _ = votes.tally(n_items, n_labels)
         pairs = chosen.T @ chosen
     else:
         pairs = np.zeros((n_labels, n_labels))

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlcore.crowd.estimators.base import odds_shift
+from mlcore.crowd.estimators.base import Estimator, odds_shift, share_right
 from mlcore.crowd.odds import logit, sigmoid
-from mlcore.crowd.votes import Floats, Ints, Problem, Votes, sum_by
+from mlcore.crowd.votes import Floats, Ints, Votes, sum_by
 
 STRENGTH = 20.0
 
@@ -24,22 +24,21 @@ class Expertise:
     scale: Floats
 
     @classmethod
-    def learn(cls, problem: Problem, belief: Floats, checked: Floats, topics: Ints) -> "Expertise":
+    def learn(cls, estimator: Estimator, topics: Ints) -> "Expertise":
+        problem = estimator.problem
+        belief = estimator.label_prior.posterior(estimator.evidence(problem.votes, problem.n_items))
+        is_known = ~np.isnan(problem.known)
+        belief = np.where(is_known, problem.known, belief)
+        checked = np.maximum(np.clip(problem.answers - 1, 0, 1), is_known.mean(axis=1))
         votes = problem.votes[topics[problem.votes.item] >= 0]
-        if problem.kind == "single":
-            right, options = belief[votes.item, votes.value], max(problem.n_labels, 2)
-        else:
-            shown = votes.value >= 0
-            missed = (np.abs(belief[votes.item] - votes.value) * shown).sum(axis=1)
-            right, options = 1 - missed / np.maximum(shown.sum(axis=1), 1), 2
         shape = (problem.n_workers, int(topics.max()) + 1)
         cell = votes.worker * shape[1] + topics[votes.item]
         weight = votes.weight * checked[votes.item]
-        hits = sum_by(cell, weight * right, shape[0] * shape[1]).reshape(shape)
+        hits = sum_by(cell, weight * share_right(votes, belief), shape[0] * shape[1]).reshape(shape)
         trials = sum_by(cell, weight, shape[0] * shape[1]).reshape(shape)
         overall = ((hits.sum(axis=1) + 0.8) / (trials.sum(axis=1) + 1))[:, None]
         shift = odds_shift(hits, overall * trials, trials, STRENGTH)
-        above_chance = np.maximum(logit(overall) + np.log(options - 1), 0.5)
+        above_chance = np.maximum(logit(overall) + np.log(problem.options - 1), 0.5)
         return cls(shift, np.clip(1 + shift / above_chance, 0, 2).round(3))
 
     def skill(self, overall: Floats) -> Floats:
@@ -47,7 +46,7 @@ class Expertise:
 
     def weigh(self, votes: Votes, topic_of_vote: Ints) -> Votes:
         scale = np.where(topic_of_vote >= 0, self.scale[votes.worker, topic_of_vote], 1.0)
-        return Votes(votes.item, votes.worker, votes.value, votes.weight * scale)
+        return votes.scaled(scale)
 
     def of(self, worker: int) -> dict[str, float]:
         scales = enumerate(self.scale[worker].tolist())

@@ -1,6 +1,7 @@
 """Answers as parallel arrays: the input of every estimator."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -39,6 +40,28 @@ class Votes:
     def __getitem__(self, rows: Ints | Bools | slice) -> "Votes":
         return Votes(self.item[rows], self.worker[rows], self.value[rows], self.weight[rows])
 
+    def about(self, items: Ints) -> "Votes":
+        """The answers about `items`, which are sorted, with those renumbered from 0."""
+        kept = self[np.isin(self.item, items)]
+        return Votes(np.searchsorted(items, kept.item), kept.worker, kept.value, kept.weight)
+
+    def scaled(self, factor: Floats) -> "Votes":
+        return Votes(self.item, self.worker, self.value, self.weight * factor)
+
+    def tally(self, n_items: int, n_labels: int) -> tuple[Floats, Floats]:
+        """For each item and label, the weight of answers that chose it, and that could have."""
+        if self.value.ndim == 1:
+            chosen = sum_by(self.value * n_items + self.item, self.weight, n_labels * n_items)
+            chosen = chosen.reshape(n_labels, n_items).T
+            return chosen, np.broadcast_to(chosen.sum(axis=1, keepdims=True), chosen.shape)
+
+        def weight_of(tick: int) -> Floats:
+            row, label = np.nonzero(self.value == tick)
+            cells = sum_by(self.item[row] * n_labels + label, self.weight[row], n_items * n_labels)
+            return cells.reshape(n_items, n_labels)
+
+        return weight_of(1), sum_by(self.item, self.weight, n_items)[:, None] - weight_of(-1)
+
     def typed(self, kind: Kind, n_labels: int) -> "Votes":
         """The same answers, checked, with `value` in the type and shape that `kind` calls for."""
         if kind == "multi":
@@ -68,6 +91,17 @@ class Problem:
     """(n_items, n_labels), NaN where the truth is unknown."""
     answers: Floats
     """The summed weight of each item's answers."""
+
+    @property
+    def options(self) -> int:
+        """How many ways one decision can go."""
+        return max(self.n_labels, 2) if self.kind == "single" else 2
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The share of each item's answers that chose each label; even where there are none."""
+        chosen, seen = self.votes.tally(self.n_items, self.n_labels)
+        return (chosen + 1e-9) / (seen + 1e-9 * self.options)
 
 
 def require_range(name: str, values: NDArray[Any], low: float, high: float) -> None:

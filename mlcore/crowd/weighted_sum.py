@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlcore.crowd.calibration import Sample
 from mlcore.crowd.fusion import Fusion
+from mlcore.crowd.held_out import Sample
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.votes import Floats
 
@@ -38,3 +38,12 @@ def mistakes(fusion: Fusion, prior: Prior, sample: Sample) -> Floats:
         return np.asarray(wrong, dtype=np.float64)
     wrong = ((proba > 0.5) != sample.truth) & ~np.isnan(sample.truth)
     return np.asarray(wrong.sum(axis=1), dtype=np.float64)
+
+
+def clearly_better(rival: Fusion, default: Fusion, prior: Prior, sample: Sample) -> bool:
+    """Whether `rival` makes fewer mistakes by three standard errors.
+
+    The bar is high because the rival's weight and thresholds were chosen on this same sample.
+    """
+    saved = sample.weight * (mistakes(default, prior, sample) - mistakes(rival, prior, sample))
+    return bool(saved.sum() > 3 * np.sqrt(saved @ saved))

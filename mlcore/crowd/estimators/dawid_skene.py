@@ -1,10 +1,10 @@
 """One confusion matrix per worker, by maximum likelihood."""
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
-from mlcore.crowd.estimators.base import Estimator
-from mlcore.crowd.votes import Floats, Params, Problem, Votes
+from mlcore.crowd.estimators.base import KNOWS, Estimator, rake
+from mlcore.crowd.votes import Floats, Params, Problem, Votes, sum_by
 
 
 class DawidSkene(Estimator):
@@ -14,42 +14,45 @@ class DawidSkene(Estimator):
 
         P(w says l | k) = N[w, k, l] / sum_l N[w, k, l].
 
-    A tenth of an answer of smoothing keeps the logarithms finite, and defines a newcomer.
+    Half an answer of smoothing keeps the logarithms finite, and defines a newcomer.
     """
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self._said = self._incidence(problem.votes, problem.n_items).tocsr()
+        self._said = self._incidence(problem.votes, problem.n_items)
         self._said_by = self._said.T
+        # Guesses follow the labels' frequencies, so a lone answer is believed however rare it is.
+        chosen = sum_by(problem.votes.value, problem.votes.weight, problem.n_labels) + 1
+        self._first_guess = KNOWS * np.eye(len(chosen)) + (1 - KNOWS) * chosen / chosen.sum()
 
-    def _incidence(self, votes: Votes, n_items: int) -> coo_array:
+    def _incidence(self, votes: Votes, n_items: int) -> csr_array:
         """Items by (worker, label said); both steps of EM are a product with this matrix."""
         n_labels = self.problem.n_labels
         shape = (n_items, (self.problem.n_workers + 1) * n_labels)
-        return coo_array((votes.weight, (votes.item, votes.worker * n_labels + votes.value)), shape)
+        cells = (votes.item, votes.worker * n_labels + votes.value)
+        return coo_array((votes.weight, cells), shape).tocsr()
+
+    def _counts(self, belief: Floats, checked: Floats) -> Floats:
+        """N as [class, said, worker]: sums over labels then run along long rows."""
+        counts = self._said_by @ (belief * checked[:, None])
+        return np.ascontiguousarray(counts.reshape(-1, self.problem.n_labels, belief.shape[1]).T)
+
+    def learn_crowd(self, belief: Floats, checked: Floats) -> None:
+        lone = (1 - checked) * (self.problem.answers > 0)
+        self._lone = self._counts(belief, lone) if lone.any() else None
 
     def learn(self, belief: Floats, checked: Floats) -> None:
-        n_labels = self.problem.n_labels
-        counts = self._said_by @ (belief * checked[:, None])
-        # Laid out [true, said, worker], so that sums over labels run over long rows.
-        confusion = self._confusion(counts.reshape(-1, n_labels, n_labels).T.copy())
-        self.skill = np.einsum("kkw->w", confusion)[:-1] / n_labels
+        confusion = rake(self._smoothed(self._counts(belief, checked)), self._lone)
+        confusion /= confusion.sum(axis=1, keepdims=True)
+        self.skill = np.trace(confusion)[:-1] / self.problem.n_labels
         self._table = np.ascontiguousarray(np.log(confusion).T)
 
-    def _confusion(self, counts: Floats) -> Floats:
-        smoothed = counts + 0.1 * self._first_guess()[:, :, None]
-        confusion: Floats = smoothed / smoothed.sum(axis=1, keepdims=True)
-        return confusion
+    def _smoothed(self, counts: Floats) -> Floats:
+        return counts + 0.5 * self._first_guess[:, :, None]
 
-    def _first_guess(self) -> Floats:
-        n_labels = self.problem.n_labels
-        return 0.7 * np.eye(n_labels) + 0.3 / n_labels
-
-    def evidence(self, votes: Votes, n_items: int) -> Floats:
-        said = (
-            self._said if votes is self.problem.votes else self._incidence(votes, n_items).tocsr()
-        )
-        return np.asfortranarray(said @ self._table.reshape(-1, self.problem.n_labels))
+    def log_likelihood(self, votes: Votes, n_items: int) -> Floats:
+        said = self._said if votes is self.problem.votes else self._incidence(votes, n_items)
+        return np.asfortranarray(said @ self._table.reshape(-1, self._table.shape[2]))
 
     def worker(self, index: int) -> Params:
         return {"table": self._table[index].round(4).tolist()}

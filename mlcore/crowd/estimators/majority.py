@@ -14,7 +14,6 @@ class Majority(OneCoin):
     """
 
     rounds = 1
-    learns_prior = False
 
     def _log_odds(self, accuracy: Floats) -> Floats:
         return np.full_like(accuracy, super()._log_odds(accuracy)[-1])

@@ -2,44 +2,49 @@
 
 import numpy as np
 
-from mlcore.crowd.estimators.base import odds_shift, voice
-from mlcore.crowd.estimators.two_coin import FIRST_FALSE_ALARMS, FIRST_HIT_RATE, TwoCoin
+from mlcore.crowd.estimators.base import (
+    CROWD_STRENGTH,
+    KNOWS,
+    SKILL_STRENGTH,
+    odds_shift,
+    rake,
+    voice,
+)
+from mlcore.crowd.estimators.two_coin import TwoCoin
 from mlcore.crowd.odds import logit, sigmoid
 from mlcore.crowd.votes import Floats
 
-CROWD_STRENGTH = 5.0
-SKILL_STRENGTH = 8.0
 CELL_STRENGTH = 20.0
-SATURATION = 100.0
 
 
 class PooledTwoCoin(TwoCoin):
     """The two-coin model under a hierarchical Beta prior, after Kim and Ghahramani (2012).
 
-    Each of the two rates is estimated at four levels, every one the prior of the next: the whole
-    crowd on all categories; the crowd on one category; that rate with one worker's overall shift
-    in log-odds; that worker on that category. A level is (ticks + s x prior) / (seen + s).
+    Each of the two rates is estimated at four levels, every one the prior of the next: the crowd
+    on all categories; the crowd on one category; that, shifted in log-odds by one worker's record
+    on all categories; that worker on that category. A level is (ticks + s x prior) / (seen + s).
+    The crowd's rates come from vote shares and known answers and are then held, with hits above
+    false alarms, so "present" and "absent" cannot swap. The prior over label sets is learned too.
     """
 
-    def _rates(
-        self, present: tuple[Floats, Floats], absent: tuple[Floats, Floats]
-    ) -> tuple[Floats, Floats]:
-        share = voice((present[1] + absent[1]).mean(axis=1), SATURATION)
-        hit = _crowd_rate(*present, share, FIRST_HIT_RATE)
-        false_alarm = _crowd_rate(*absent, share, FIRST_FALSE_ALARMS)
-        # The crowd as a whole does better than chance, so "present" and "absent" cannot swap.
-        false_alarm = np.minimum(false_alarm, 0.9 * hit)
-        return _own_rate(*present, hit), _own_rate(*absent, false_alarm)
+    def learn_crowd(self, belief: Floats, checked: Floats) -> None:
+        super().learn_crowd(belief, checked)
+        counts = self._counts(belief, checked)
+        share = voice(counts.sum(axis=(0, 1)).mean(axis=1))
+        counts, lone = share @ counts, None if self._lone is None else share @ self._lone
+        pooled = counts.sum(axis=2) + CROWD_STRENGTH * self._guess(KNOWS).mean(axis=2)
+        knows = np.clip(np.trace(pooled / pooled.sum(axis=1, keepdims=True)) - 1, 0.1, 0.99)
+        crowd = rake(counts + CROWD_STRENGTH * self._guess(knows), lone)
+        false_alarm, hit = crowd[:, 1] / crowd.sum(axis=1)
+        self._tick_rate = np.array([np.minimum(false_alarm, 0.9 * hit), hit])
 
+    def _smoothed(self, counts: Floats) -> Floats:
+        crowd = self._tick_rate[:, None]
+        ticks, seen = counts[:, 1].sum(axis=2), counts.sum(axis=1)
+        shift = odds_shift(ticks, (seen * crowd).sum(axis=2), seen.sum(axis=2), SKILL_STRENGTH)
+        expected = np.clip(sigmoid(logit(crowd) + shift[:, :, None]), 1e-6, 1 - 1e-6)
+        return counts + CELL_STRENGTH * np.stack([1 - expected, expected], axis=1)
 
-def _crowd_rate(ticks: Floats, seen: Floats, share: Floats, guess: float) -> Floats:
-    ticks, seen = share @ ticks, share @ seen
-    overall = (ticks.sum() + CROWD_STRENGTH * guess) / (seen.sum() + CROWD_STRENGTH)
-    rate: Floats = (ticks + CROWD_STRENGTH * overall) / (seen + CROWD_STRENGTH)
-    return rate
-
-
-def _own_rate(ticks: Floats, seen: Floats, crowd: Floats) -> Floats:
-    shift = odds_shift(ticks.sum(axis=1), seen @ crowd, seen.sum(axis=1), SKILL_STRENGTH)
-    expected = sigmoid(logit(crowd) + shift[:, None])
-    return (ticks + CELL_STRENGTH * expected) / (seen + CELL_STRENGTH)
+    def learn_prior(self, belief: Floats, weight: Floats) -> None:
+        super().learn_prior(belief, weight)
+        self.prior = self.prior.with_sets(belief, weight)

@@ -3,11 +3,8 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from mlcore.crowd.estimators.base import Estimator
+from mlcore.crowd.estimators.base import KNOWS, Estimator, rake
 from mlcore.crowd.votes import Floats, Params, Problem, Votes
-
-FIRST_HIT_RATE = 0.8
-FIRST_FALSE_ALARMS = 0.1
 
 
 class _Ticks:
@@ -29,10 +26,11 @@ class _Ticks:
         return coo_array((votes.weight[row], cells), (n_items * size, n_workers * size)).tocsr()
 
     def tally(self, mass: Floats) -> tuple[Floats, Floats]:
-        """Of `mass` per item and category, how much each worker ticked and how much they saw."""
+        """Of `mass` per item and category, how much each worker left blank, and ticked."""
         shape = (-1, mass.shape[1])
         seen = self.answered.T @ mass - (self.not_shown.T @ mass.ravel()).reshape(shape)
-        return (self.ticked.T @ mass.ravel()).reshape(shape), np.maximum(seen, 0)
+        ticked = (self.ticked.T @ mass.ravel()).reshape(shape)
+        return np.maximum(seen - ticked, 0), ticked
 
 
 class TwoCoin(Estimator):
@@ -45,24 +43,32 @@ class TwoCoin(Estimator):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._ticks = _Ticks(problem.votes, problem.n_items, problem.n_workers + 1)
+        said = np.sum(self._ticks.tally(np.ones((problem.n_items, problem.n_labels))), axis=1) + 2
+        self._frequency: Floats = said / said.sum(axis=0)
+
+    def _counts(self, belief: Floats, checked: Floats) -> Floats:
+        """Expected counts as [absent or present, blank or ticked, worker, category]."""
+        weight = checked[:, None]
+        return np.array([self._ticks.tally(mass * weight) for mass in (1 - belief, belief)])
+
+    def learn_crowd(self, belief: Floats, checked: Floats) -> None:
+        lone = (1 - checked) * (self.problem.answers > 0)
+        self._lone = self._counts(belief, lone) if lone.any() else None
 
     def learn(self, belief: Floats, checked: Floats) -> None:
-        present = self._ticks.tally(belief * checked[:, None])
-        absent = self._ticks.tally((1 - belief) * checked[:, None])
-        hit, false_alarm = np.clip(self._rates(present, absent), 1e-5, 1 - 1e-5)
-        self.skill = (hit + 1 - false_alarm).mean(axis=1)[:-1] / 2
-        self._yes = np.log(hit / false_alarm)
-        self._no = np.log((1 - hit) / (1 - false_alarm))
+        table = rake(self._smoothed(self._counts(belief, checked)), self._lone)
+        table /= table.sum(axis=1, keepdims=True)
+        self.skill = np.trace(table).mean(axis=1)[:-1] / 2
+        self._no, self._yes = np.log(table[1] / table[0])
 
-    def _rates(
-        self, present: tuple[Floats, Floats], absent: tuple[Floats, Floats]
-    ) -> tuple[Floats, Floats]:
-        return (
-            (present[0] + 0.1 * FIRST_HIT_RATE) / (present[1] + 0.1),
-            (absent[0] + 0.1 * FIRST_FALSE_ALARMS) / (absent[1] + 0.1),
-        )
+    def _smoothed(self, counts: Floats) -> Floats:
+        return counts + 0.5 * self._guess(KNOWS)[:, :, None]
 
-    def evidence(self, votes: Votes, n_items: int) -> Floats:
+    def _guess(self, knows: float) -> Floats:
+        """The rates of someone who otherwise guesses, following each category's frequency."""
+        return knows * np.eye(2)[:, :, None] + (1 - knows) * self._frequency
+
+    def log_likelihood(self, votes: Votes, n_items: int) -> Floats:
         own = votes is self.problem.votes
         ticks = self._ticks if own else _Ticks(votes, n_items, len(self._no))
         change = ticks.ticked @ (self._yes - self._no).ravel() - ticks.not_shown @ self._no.ravel()
