@@ -93,6 +93,10 @@ class Pen:
     def far(self, haze: float) -> "Pen":
         return replace(self, haze=haze)
 
+    def floodlit(self) -> "Pen":
+        """A pen whose inks stay bright at night."""
+        return replace(self, palette=replace(self.palette, gloom=0))
+
     def lit(self, colour: Colour) -> Rgb:
         if isinstance(colour, str):
             return mix(colour, self.palette.shadow, self.palette.gloom)

@@ -46,5 +46,6 @@ def grain(size: tuple[int, int]) -> Image.Image:
     """The tooth of the paper and the unevenness of the ink, around middle grey."""
     random = np.random.default_rng(0)
     blotches = Image.fromarray(random.normal(0, 1.2, (24, 24)).astype(np.float32))
-    noise = random.normal(128, GRAIN, size[::-1]) + blotches.resize(size, Image.Resampling.BICUBIC)
+    unevenness = np.asarray(blotches.resize(size, Image.Resampling.BICUBIC))
+    noise = random.normal(128, GRAIN, size[::-1]) + unevenness
     return Image.fromarray(noise.round().astype(np.uint8)).convert("RGB")

@@ -31,6 +31,7 @@ def balloon(pen: Pen, first: Colour, second: Colour) -> None:
 
 
 def airship(pen: Pen) -> None:
+    x: float
     silver = pen.lit("#dcd9cf")
     pen.fill("M-66 -10 -88 -23 -99 -22 -97 -2 -97 2 -99 22 -88 23 -66 10", RED)
     pen.fill("M38 16 68 13 64 24 44 24", CREAM)
@@ -82,7 +83,8 @@ def cable_car(pen: Pen) -> None:
     pen.box(-34.5, 4, 34.5, 8, CREAM)
     pen.box(-31, 28, 31, 32, BLACK)
     pen.fill(
-        "M-27 -20 -13 -20 -13 0 -30.5 0 M-10 -20 3 -20 3 0 -10 0 M6 -20 17 -20 19 0 6 0 M22 -20 28 -20 31.5 0 24.5 0",
+        "M-27 -20 -13 -20 -13 0 -30.5 0 M-10 -20 3 -20 3 0 -10 0 M6 -20 17 -20 19 0 6 0 M22 -20 "
+        "28 -20 31.5 0 24.5 0",
         pen.pale(SKY, 0.4),
     )
     for x in (-21, -3, 12):

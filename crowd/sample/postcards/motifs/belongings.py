@@ -35,7 +35,7 @@ def skier(pen: Pen, outfit: Outfit) -> None:
 
 
 def alphorn(pen: Pen) -> None:
-    horn = "M4 -86.6 Q60 -44 104 -12 Q112 -8 116 -22 L131 -13 Q120 8 100 -3 Q56 -40 3.4 -85.4"
+    horn = "M1.4 -86.2 Q60 -44 104 -12 Q112 -8 116 -22 L131 -13 Q120 8 100 -3 Q56 -40 0.8 -85.2"
     pen.fill(horn, GOLD)
     pen.stroke("M4 -85.6 Q56 -41 100 -3.6 Q112 2 122 -3", WOOD, 1)
     pen.stroke("M38.6 -59 37 -56.6 M70.6 -35.6 68 -31.6 M98 -15.6 94.6 -9", BROWN, 1.4)
@@ -71,11 +71,13 @@ def parasol(pen: Pen, colour: Colour) -> None:
     shade = pen.at(0, -58, 1, -20)
     shade.stroke("M0 0 0 -60", BROWN, 0.7)
     shade.fill(
-        "M-27 -38 C-22 -62 22 -62 27 -38 Q20 -42 13 -37 Q7 -41 0 -37 Q-7 -41 -13 -37 Q-20 -42 -27 -38",
+        "M-27 -38 C-22 -62 22 -62 27 -38 Q20 -42 13 -37 Q7 -41 0 -37 Q-7 -41 -13 -37 Q-20 -42 "
+        "-27 -38",
         colour,
     )
     shade.fill(
-        "M0 -56 Q11 -52 13 -37 Q7 -41 0 -37 M0 -56 Q-20 -55 -27 -38 Q-20 -42 -13 -37 Q-11 -52 0 -56",
+        "M0 -56 Q11 -52 13 -37 Q7 -41 0 -37 M0 -56 Q-20 -55 -27 -38 Q-20 -42 -13 -37 Q-11 -52 0 "
+        "-56",
         pen.pale(colour),
     )
 
@@ -95,6 +97,7 @@ def basket(pen: Pen, fruit: Colour = VIOLET) -> None:
 
 def cow(pen: Pen, hide: Colour = WOOD) -> None:
     """A cow dressed for the descent from the alp, with flowers and the big bell."""
+    x: float
     pen.oval(0, 0, 46, 2.5, pen.palette.shadow, 0.25)
     for x, stride, shade in ((-22, 6, 0.3), (16, -5, 0.3), (-30, -4, 0), (24, 4, 0)):
         pen.taper((x, -34), (x + stride, -3), 6, 2.4, pen.dark(hide, shade))
@@ -107,7 +110,8 @@ def cow(pen: Pen, hide: Colour = WOOD) -> None:
         hide,
     )
     pen.fill(
-        "M-22 -56.6 -4 -56.4 Q2 -44 -9 -40 Q-24 -40 -22 -56.6 M4 -24.6 Q4 -42 16 -38 Q22 -32 19 -25.6",
+        "M-22 -56.6 -4 -56.4 Q2 -44 -9 -40 Q-24 -40 -22 -56.6 M4 -24.6 Q4 -42 16 -38 Q22 -32 19 "
+        "-25.6",
         WHITE,
     )
     pen.stroke("M29 -59 35 -38", BLACK, 5)

@@ -44,6 +44,7 @@ def sailing_boat(pen: Pen, sail: Colour = WHITE) -> None:
 
 
 def steamer(pen: Pen) -> None:
+    x: float
     wake(pen, 100)
     smoke(pen.at(3, -62, 0.9))
     pen.stroke("M62 -14 59 -68 M-100 -12 -108 -36", BROWN, 0.9)
@@ -84,11 +85,13 @@ def steamer(pen: Pen) -> None:
 
 def racing_shell(pen: Pen, colour: Colour) -> None:
     wake(pen, 105)
-    for x in spread(-66, 66, 6):
-        person(pen.at(x, 15, -0.42), Outfit(colour, WHITE, hat="cap", trim=colour), "row")
+    for x in spread(-54, 54, 4):
+        person(
+            pen.at(x, 19, -0.5), Outfit(WHITE, WHITE, hat="cap", trim=colour, jersey=True), "row"
+        )
     pen.fill("M-116 -6 118 -6 Q100 1 70 1 L-80 1 Q-104 0 -116 -6", WOOD)
     pen.stroke("M-112 -5.6 114 -5.6", CREAM, 0.9)
-    for x in spread(-66, 66, 6):
+    for x in spread(-54, 54, 4):
         pen.stroke([(x - 9, -11), (x + 16, 8)], CREAM, 1)
         pen.taper((x + 13, 6), (x + 20, 11), 1, 2, colour)
         pen.oval(x + 20, 12, 7, 1, WHITE, 0.7)

@@ -146,7 +146,10 @@ def maypole(pen: Pen, top: Point, hands: Sequence[Point], ground: float) -> None
 
 def flame(pen: Pen) -> None:
     glow(pen.at(0, -40), 120)
-    tongue = "M0 0 C-44 0 -40 -36 -27 -58 Q-24 -44 -17 -42 Q-20 -76 4 -104 Q2 -76 18 -56 Q24 -62 24 -72 C46 -36 40 0 0 0"
+    tongue = (
+        "M0 0 C-44 0 -40 -36 -27 -58 Q-24 -44 -17 -42 Q-20 -76 4 -104 Q2 -76 18 -56 Q24 -62 24 "
+        "-72 C46 -36 40 0 0 0"
+    )
     for scale, colour in ((1, (214, 72, 44)), (-0.76, (243, 148, 54)), (0.46, LAMP)):
         pen.at(0, 0, scale).fill(tongue, colour)
 

@@ -58,7 +58,10 @@ def house(
         pen.fill([(-29, eaves + 1), (-16, ridge), (26, ridge), (38, eaves + 1)], roof)
     for y in range(-19, eaves + 4, -19):
         if timbered:
-            frame = "M-25 0 25 0 25 -19 -25 -19 -25 0 M-8 0 -8 -19 M8 0 8 -19 M-25 0 -16 -6 -8 0 0 -6 8 0 16 -6 25 0 M-25 -6 25 -6"
+            frame = (
+                "M-25 0 25 0 25 -19 -25 -19 -25 0 M-8 0 -8 -19 M8 0 8 -19 M-25 0 -16 -6 -8 0 0 "
+                "-6 8 0 16 -6 25 0 M-25 -6 25 -6"
+            )
             pen.at(0, y).stroke(frame, BROWN, 1.2)
         for x in (-16, 0, 16):
             window(pen, x, y - 11.5, 1, shutters)
@@ -133,6 +136,7 @@ def church(pen: Pen, roof: Colour = NAVY, wall: Colour = WHITE) -> None:
 
 
 def chalet(pen: Pen, storeys: int = 2) -> None:
+    x: float
     eaves = -20 - 18 * storeys
     pen.oval(8, 0, 78, 4, pen.palette.shadow, 0.25)
     pen.box(-56, -22, 56, 0, WHITE)

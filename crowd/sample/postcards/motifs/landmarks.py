@@ -45,11 +45,12 @@ def castle(pen: Pen, wall: Colour = CREAM, roof: Colour | None = ROOFS[0]) -> No
         (-32, 28, 50),
         (40, 30, 44),
         (-66, 10, 48),
-        (-14, 10, 38),
-        (28, 9, 34),
+        (-20, 10, 34),
+        (34, 9, 34),
         (72, 10, 50),
     ):
-        tower(pen, x, half, tall, wall, roof)
+        tower(pen, x, half, tall, pen.dark(wall, 0.14) if half > 20 else wall, roof)
+    pen.box(-77, -5, 83, 0, pen.dark(wall, 0.4))
 
 
 def clock_tower(pen: Pen) -> None:
@@ -119,7 +120,8 @@ def lighthouse(pen: Pen) -> None:
     pen.box(-7, -117, 7, -100, LAMP)
     pen.disc(0, -111, 3.4, pen.palette.light)
     pen.stroke(
-        "M-7 -117 -7 -102 M-2.5 -117 -2.5 -102 M2.5 -117 2.5 -102 M7 -117 7 -102 M-12 -101 -12 -106 12 -106 12 -101 M0 -124 0 -131",
+        "M-7 -117 -7 -102 M-2.5 -117 -2.5 -102 M2.5 -117 2.5 -102 M7 -117 7 -102 M-12 -101 -12 "
+        "-106 12 -106 12 -101 M0 -124 0 -131",
         BLACK,
         0.6,
     )
@@ -128,6 +130,7 @@ def lighthouse(pen: Pen) -> None:
 
 
 def windmill(pen: Pen) -> None:
+    x: float
     brick = ROOFS[0]
     pen.box(10, -20, 62, 0, CREAM)
     pen.fill("M10 -34 54 -34 66 -19 10 -19", ROOFS[1])
@@ -173,24 +176,25 @@ def bridge(pen: Pen, spans: int, tall: float, colour: Colour = STONE) -> None:
 
 
 def fountain(pen: Pen) -> None:
-    """A basin and column, with a bronze lion on top."""
+    """A basin and column, with a gilded lion on top."""
+    stone = "#7f8c88"
     pen.oval(4, 0, 54, 4, pen.palette.shadow, 0.3)
     pen.box(-5, -70, 5, -14, CREAM)
     pen.box(2, -70, 5, -14, pen.dark(CREAM))
     for y in range(-66, -44, 6):
         pen.stroke([(-4.5, y + 3), (4.5, y)], RED, 1.4)
-    pen.fill("M-17 -76 17 -76 17 -73 7 -68 -7 -68 -17 -73", STONE)
-    pen.fill("M-7 -43 7 -43 10 -37 8 -16 -8 -16 -10 -37", STONE)
+    pen.fill("M-17 -76 17 -76 17 -73 7 -68 -7 -68 -17 -73", stone)
+    pen.fill("M-7 -43 7 -43 10 -37 8 -16 -8 -16 -10 -37", stone)
     for side in (pen, pen.at(0, 0, -1)):
         side.stroke("M15 -35 Q27 -36 30 -18", SKY, 1.5)
         side.stroke("M15 -35.3 Q27.5 -36.5 30.4 -18", WHITE, 0.5)
         side.stroke("M8 -35 15 -35", GOLD, 1.8)
-    pen.box(-42, -17, 42, 0, STONE)
-    pen.box(22, -17, 42, 0, pen.dark(STONE))
+    pen.box(-42, -17, 42, 0, stone)
+    pen.box(22, -17, 42, 0, pen.dark(stone))
     pen.box(-45, -20, 45, -16, CREAM)
-    pen.box(-46, -3, 46, 0, pen.dark(STONE, 0.15))
+    pen.box(-46, -3, 46, 0, pen.dark(stone, 0.15))
     for x in (-37, -17, 3):
-        pen.stroke([(x, -13), (x + 15, -13), (x + 15, -6), (x, -6), (x, -13)], pen.dark(STONE), 0.6)
+        pen.stroke([(x, -13), (x + 15, -13), (x + 15, -6), (x, -6), (x, -13)], pen.dark(stone), 0.6)
     lion, mane = pen.at(0, -76, 0.9), pen.dark(GOLD, 0.3)
     lion.stroke("M-13 -3 C-27 -6 -15 -20 -22 -27", GOLD, 1.6)
     lion.oval(-22.5, -29, 2, 3.2, mane)

@@ -35,6 +35,8 @@ class Outfit:
     apron: Colour | None = None
     hair: Colour = BROWN
     beard: bool = False
+    jersey: bool = False  # no collar, tie or buttons
+    child: bool = False
 
 
 # How far the body leans, then two arms (shoulder, elbow, hand) and two legs (hip, knee, foot).
@@ -50,7 +52,7 @@ POSES = {
     "cheer": (0, "M-8 -77 -17 -86 -19 -100 M8 -77 17 -86 19 -100", STANDING),
     "walk": (2, "M-8 -77 -14 -64 -14 -51 M8 -77 13 -65 22 -62", WALKING),
     "carry": (0, "M-8 -77 -14 -64 -14 -51 M8 -77 16 -67 19 -78", WALKING),
-    "blow": (0, "M-8 -77 -3 -66 11 -75 M8 -77 15 -67 17 -73", STANDING),
+    "blow": (0, "M-8 -77 -2 -65 11 -76 M8 -77 13 -64 21 -70", STANDING),
     "march": (-2, "M-8 -77 -4 -67 9 -79 M8 -77 17 -72 15 -84", WALKING),
     "dance": (
         -4,
@@ -93,7 +95,7 @@ def person(pen: Pen, outfit: Outfit, pose: str = "stand") -> None:
     if outfit.kilt:
         kilt(pen, outfit)
     head(
-        body.at(0.4, -82, 1, -lean * 0.6).at(0, -8),
+        body.at(0.4, -81.6, 1.4 if outfit.child else 1.04, -lean * 0.6).at(0, -8),
         skin,
         outfit.hair,
         outfit.hat,
@@ -102,10 +104,13 @@ def person(pen: Pen, outfit: Outfit, pose: str = "stand") -> None:
         beard=outfit.beard,
     )
     for step, (shoulder, elbow, hand) in enumerate(trace(arms)):
-        sleeve = pen.dark(outfit.sleeves or outfit.top, 0.16 if step else 0.06)
-        body.taper(between(elbow, hand, 0.7), hand, 1.5, 1.9, skin)
-        body.taper(shoulder, elbow, 3.7 if outfit.sleeves else 3, 2.6, sleeve)
-        body.taper(elbow, between(elbow, hand, 0.68), 2.6, 2, sleeve)
+        sleeve = pen.dark(outfit.sleeves or outfit.top, 0.08 * step)
+        cuff, puff = between(elbow, hand, 0.68), 3.5 if outfit.sleeves else 2.9
+        body.taper(cuff, hand, 1.5, 1.9, skin)
+        # A darker edge first, which keeps an arm apart from the body and from the snow behind it.
+        for edge, colour in ((0.28, pen.dark(sleeve, 0.35)), (0, sleeve)):
+            body.taper(shoulder, elbow, puff + edge, 2.5 + edge, colour)
+            body.taper(elbow, cuff, 2.5 + edge, 1.9 + edge, colour)
 
 
 def between(start: Point, end: Point, share: float) -> Point:
@@ -124,10 +129,13 @@ def torso(pen: Pen, outfit: Outfit) -> None:
         pen.disc(0.3, -76.6, 1, outfit.trim)
         if outfit.sleeves:
             pen.stroke(
-                "M-3 -72 3 -69.5 -2.6 -66.5 2.2 -63.5 -2 -61 M3 -72 -3 -69.5 2.6 -66.5 -2.2 -63.5 2 -61",
+                "M-3 -72 3 -69.5 -2.6 -66.5 2.2 -63.5 -2 -61 M3 -72 -3 -69.5 2.6 -66.5 -2.2 "
+                "-63.5 2 -61",
                 GOLD,
                 0.45,
             )
+    elif outfit.jersey:
+        pen.stroke("M-2.6 -81.4 Q0.4 -79.6 3.2 -81.4 M-7.4 -70 7.4 -70", outfit.trim, 2.2)
     else:
         pen.fill("M-3.6 -82.4 4 -82.4 0.4 -70", WHITE)
         pen.fill("M-1 -80.4 1.8 -80.4 1 -78.6 1.8 -74.5 0.4 -71 -1 -74.5 -0.2 -78.6", outfit.trim)

@@ -1,7 +1,7 @@
 """Trees and foliage. A tree is 100 units tall."""
 
 from crowd.sample.postcards.palettes import BROWN, LEAF, WOOD, Colour, mix
-from crowd.sample.postcards.pen import Pen, spread, trace
+from crowd.sample.postcards.pen import Pen, polar, spread, trace
 
 
 def fir(pen: Pen, colour: Colour | None = None, *, snow: bool = False) -> None:
@@ -37,8 +37,11 @@ def tree(pen: Pen, colour: Colour | None = None) -> None:
         pen.disc(x, y, radius, pen.dark(leaves, 0.35))
     for x, y, radius in crown:
         pen.disc(x - 3, y - 4, radius * 0.78, leaves)
-    for x, y, radius in crown[::3]:
-        pen.disc(x - 6, y - 8, radius * 0.42, pen.pale(leaves, 0.2))
+    for _ in range(min(110, int(abs(pen.across) * 22))):
+        x, y, radius = pen.random.choice(crown)
+        u, v = polar(radius * pen.random.uniform(0.5, 1), pen.random.uniform(0, 360))
+        tone = pen.pale(leaves, 0.2) if u + v < -6 else pen.dark(leaves, 0.3 * (u + v > 8))
+        pen.oval(x + u, y + v, 4.2, 2.6, tone)
 
 
 def cypress(pen: Pen) -> None:

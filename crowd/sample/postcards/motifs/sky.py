@@ -1,5 +1,7 @@
 """Sky, sun, clouds and what flies in them."""
 
+import math
+
 from crowd.sample.postcards.palettes import LAMP, Colour, mix
 from crowd.sample.postcards.pen import Pen, Point, gradient, polar, spread
 
@@ -23,7 +25,8 @@ def sky(pen: Pen, horizon: float, sun: Point | None = None, *, rays: bool = Fals
     if not palette.night:
         for x in spread(0.08, 0.92, 3):
             place = (x + random.uniform(-0.1, 0.1)) * pen.width, random.uniform(0.2, 0.6) * horizon
-            cloud(pen.at(*place, random.choice((-1, 1)) * random.uniform(0.6, 1.15)))
+            if sun is None or math.dist(place, sun) > 210:
+                cloud(pen.at(*place, random.choice((-1, 1)) * random.uniform(0.6, 1.15)))
 
 
 def cloud(pen: Pen) -> None:

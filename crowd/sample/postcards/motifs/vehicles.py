@@ -61,6 +61,7 @@ def locomotive(pen: Pen, colour: Colour) -> None:
 
 
 def carriage(pen: Pen, colour: Colour) -> None:
+    x: float
     pen.box(-56, -14, 56, -8, BLACK)
     for x in (-32, 32):
         wheel(pen, x, -7, 7, SLATE)
@@ -96,7 +97,7 @@ def tram(pen: Pen) -> None:
 def motor_car(pen: Pen, colour: Colour, *, racing: bool = False) -> None:
     pen.oval(0, 0, 70, 2.6, pen.palette.shadow, 0.4)
     if racing:
-        person(pen.at(-18, 3, 0.5), Outfit(WHITE, WHITE, hat="cap", trim=BROWN), "row")
+        person(pen.at(-18, 3, 0.5), Outfit(WHITE, WHITE, hat="cap", trim=BROWN, jersey=True), "row")
         pen.fill("M-72 -20 Q-52 -34 -28 -32 Q-18 -23 -6 -33 L54 -30 58 -11 -44 -9", colour)
     else:
         pen.fill("M-52 -30 Q-54 -57 -42 -58 L8 -58 12 -32", BLACK)
@@ -128,4 +129,8 @@ def bicycle(pen: Pen, colour: Colour) -> None:
 def cyclist(pen: Pen, jersey: Colour) -> None:
     pen.oval(0, 0, 50, 2, pen.palette.shadow, 0.3)
     bicycle(pen, pen.dark(jersey))
-    person(pen.at(-13, -9, 0.9), Outfit(jersey, BLACK, hat="cap", trim=WHITE, shorts=True), "pedal")
+    person(
+        pen.at(-13, -9, 0.9),
+        Outfit(jersey, BLACK, hat="cap", trim=WHITE, shorts=True, jersey=True),
+        "pedal",
+    )

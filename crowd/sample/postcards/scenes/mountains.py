@@ -3,6 +3,7 @@
 from crowd.sample.postcards.motifs import (
     aircraft,
     belongings,
+    crags,
     fairs,
     houses,
     land,
@@ -37,7 +38,7 @@ from crowd.sample.postcards.pen import Pen
 
 def zermatt(pen: Pen) -> None:
     sky(pen, 700, (150, 330))
-    land.matterhorn(pen.at(370, 720, 6))
+    crags.matterhorn(pen.at(370, 720, 6))
     pen.veil(590, 730, pen.palette.horizon, 0, 0.6)
     land.hill(pen.far(0.4), 660, 760, pen.palette.forest, firs=0.4)
     land.hill(pen.far(0.15), 830, 740, pen.palette.forest, firs=0.6)
@@ -51,9 +52,9 @@ def zermatt(pen: Pen) -> None:
 
 def lauterbrunnen(pen: Pen) -> None:
     sky(pen, 640)
-    land.mountains(pen, 170, 700, 9)
-    land.cliff(pen.far(0.3).at(520, 800, -3.4), pen.palette.rock, pen.palette.forest)
-    land.cliff(pen.at(330, 830, 6.2), STONE, pen.palette.forest)
+    crags.mountains(pen, 170, 700, 9)
+    crags.cliff(pen.far(0.3).at(520, 800, -3.4), pen.palette.rock, pen.palette.forest)
+    crags.cliff(pen.at(330, 830, 6.2), STONE, pen.palette.forest)
     for x in range(0, 190, 24):
         plants.fir(pen.at(x, 235 + x * 0.26, pen.random.uniform(0.7, 1.1)))
     pen.fill("M112 280 130 284 Q160 520 190 810 L100 810 Q116 520 112 280", WHITE)
@@ -70,7 +71,7 @@ def lauterbrunnen(pen: Pen) -> None:
 
 def chamonix(pen: Pen) -> None:
     sky(pen, 420, (170, 190))
-    land.mountains(pen, 70, 480, 10)
+    crags.mountains(pen, 70, 480, 10)
     land.hill(pen.far(0.45), 410, 500, pen.palette.forest, firs=0.3)
     land.hill(pen.far(0.2), 540, 450, pen.palette.forest, firs=0.45)
     land.meadow(pen, 560, 570)
@@ -83,23 +84,26 @@ def chamonix(pen: Pen) -> None:
 
 def glen_coe(pen: Pen) -> None:
     sky(pen, 380, (600, 250), rays=True)
-    land.peak(pen.far(0.55), 760, 250, 440, 0, 1.8)
-    land.peak(pen.far(0.25), 380, 170, 450, 0, 1.2)
-    land.peak(pen, 90, 80, 470, 0)
-    land.peak(pen, 1020, 110, 470, 0, 1.1)
+    crags.peak(pen.far(0.55), 760, 250, 440, 0, 1.8)
+    crags.peak(pen.far(0.25), 380, 170, 450, 0, 1.2)
+    crags.peak(pen, 90, 80, 470, 0)
+    crags.peak(pen, 1020, 110, 470, 0, 1.1)
     pen.veil(330, 470, pen.palette.horizon, 0, 0.6)
     land.hill(pen.far(0.25), 440, 455, pen.palette.land)
     land.meadow(pen, 500, 490, (VIOLET, ROSE, WINE))
-    river = "M610 452 C500 480 720 500 590 545 C470 585 420 610 400 665 L680 665 C620 610 720 580 730 535 C730 490 560 485 622 452"
+    river = (
+        "M610 452 C500 480 720 500 590 545 C470 585 420 610 400 665 L680 665 C620 610 720 580 "
+        "730 535 C730 490 560 485 622 452"
+    )
     pen.wash(river, pen.palette.light, pen.palette.water)
     for x, y, size in ((330, 650, 0.9), (770, 620, 0.6), (850, 665, 1)):
-        land.rock(pen.at(x, y, size), pen.palette.rock)
+        crags.rock(pen.at(x, y, size), pen.palette.rock)
     birds(pen.at(720, 130))
 
 
 def valensole(pen: Pen) -> None:
     sky(pen, 330, (300, 190))
-    land.mountains(pen.far(0.3), 190, 330, 0)
+    crags.mountains(pen.far(0.3), 190, 330, 0)
     land.hill(pen.far(0.35), 315, 305, pen.palette.forest, swell=8)
     land.rows(pen, 345, VIOLET, pen.palette.land)
     houses.street(pen, 780, 830, 350, 0.7, gabled=0)
@@ -110,13 +114,13 @@ def valensole(pen: Pen) -> None:
 
 def landwasser(pen: Pen) -> None:
     sky(pen, 400)
-    land.mountains(pen, 60, 460)
+    crags.mountains(pen, 60, 460)
     land.downs(pen, 450, 590, firs=0.7)
     landmarks.bridge(pen.at(-40, 330, 1.75), 7, 200)
     for x in (250, 395, 540):
         vehicles.carriage(pen.at(x, 323, 1.3), RED)
     vehicles.locomotive(pen.at(690, 323, 1.3), GREEN)
-    land.cliff(pen.at(930, 680, -4.6), pen.palette.rock, pen.palette.forest)
+    crags.cliff(pen.at(930, 680, -4.6), pen.palette.rock, pen.palette.forest)
     for x, y, size in (
         (40, 690, 3),
         (150, 700, 2),
@@ -142,14 +146,14 @@ def llanberis(pen: Pen) -> None:
 
 def zugspitze(pen: Pen) -> None:
     sky(pen, 850, (600, 560))
-    land.mountains(pen, 560, 1000, 9)
+    crags.mountains(pen, 560, 1000, 9)
     land.hill(pen.far(0.2), 960, 1030, pen.palette.forest, firs=0.8)
     aircraft.cable_car(pen.at(360, 500, 5.4))
 
 
 def rossiniere(pen: Pen) -> None:
     sky(pen, 440)
-    land.mountains(pen.far(0.3), 200, 520)
+    crags.mountains(pen.far(0.3), 200, 520)
     land.hill(pen.far(0.3), 500, 480, pen.palette.forest, firs=0.6)
     land.meadow(pen, 560, 560)
     houses.chalet(pen.at(570, 605, 4.8), 3)
@@ -159,15 +163,15 @@ def rossiniere(pen: Pen) -> None:
 
 def st_moritz(pen: Pen) -> None:
     sky(pen, 700, (580, 190), rays=True)
-    land.mountains(pen, 440, 800, 11)
+    crags.mountains(pen, 440, 800, 11)
     plants.fir(pen.at(680, 890, 2.2), snow=True)
     land.snowfield(pen, 720, 900)
-    belongings.skier(pen.at(290, 900, 6.8, 13), Outfit(RED, NAVY, "wool", GOLD))
+    belongings.skier(pen.at(290, 900, 6.8, 13), Outfit(RED, NAVY, "wool", GOLD, jersey=True))
 
 
 def grindelwald(pen: Pen) -> None:
     sky(pen, 420)
-    land.mountains(pen, 60, 500, 9)
+    crags.mountains(pen, 60, 500, 9)
     land.hill(pen.far(0.3), 500, 460, pen.palette.forest, firs=0.5)
     land.meadow(pen, 550, 580)
     houses.chalet(pen.at(930, 575, 0.8), 1)
@@ -180,11 +184,11 @@ def grindelwald(pen: Pen) -> None:
 
 def appenzell(pen: Pen) -> None:
     sky(pen, 380)
-    land.mountains(pen.far(0.15), 110, 400, 4)
+    crags.mountains(pen.far(0.15), 110, 400, 4)
     land.hill(pen.far(0.25), 370, 400, pen.palette.land)
-    houses.chalet(pen.at(960, 430, 0.9), 1)
+    houses.chalet(pen.at(760, 420, 0.8), 1)
     land.meadow(pen, 450, 440)
-    people.crowd(pen, 30, 620, 475, 1.15, 1)
+    people.crowd(pen.far(0.25), 30, 620, 475, 1.15, 1)
     pen.fill("M0 545 Q570 520 1140 550 L1140 640 Q570 615 0 645", STONE)
     for x, hide in ((120, BROWN), (410, WOOD), (700, ORANGE)):
         belongings.cow(pen.at(x, 600, 2.6), hide)
@@ -195,7 +199,7 @@ def appenzell(pen: Pen) -> None:
 
 def nendaz(pen: Pen) -> None:
     sky(pen, 440, (900, 150))
-    land.mountains(pen.far(0.1), 170, 520)
+    crags.mountains(pen.far(0.1), 170, 520)
     land.hill(pen.far(0.3), 520, 490, pen.palette.forest, firs=0.45)
     land.meadow(pen, 540, 570)
     for x, y, size in ((440, 590, 4.1), (200, 635, 5.2)):
@@ -206,15 +210,15 @@ def nendaz(pen: Pen) -> None:
 
 def kitzbuehel(pen: Pen) -> None:
     sky(pen, 380)
-    land.mountains(pen, 90, 400, 11)
+    crags.mountains(pen, 90, 400, 11)
     for x, y, size in ((40, 330, 1.7), (130, 345, 1.3), (1090, 440, 1.8)):
         plants.fir(pen.at(x, y, size), snow=True)
     land.snowfield(pen, 310, 420)
     for x, colour in zip(range(230, 1100, 130), BRIGHTS, strict=False):
         fairs.flag(pen.at(x, 360 + x * 0.07, 1.6), colour)
-    people.crowd(pen.at(0, 375, 1, 4), 40, 1120, 0, 0.9)
+    people.crowd(pen.far(0.3).at(0, 375, 1, 4), 40, 1120, 0, 0.9)
     fairs.banner(pen.at(790, 560), "Ziel", 190, 330)
-    belongings.skier(pen.at(420, 535, 2.3, 10), Outfit(BLUE, NAVY, "wool"))
+    belongings.skier(pen.at(420, 535, 2.3, 10), Outfit(RED, NAVY, "wool", WHITE, jersey=True))
     people.audience(pen, 610, 2.1)
 
 

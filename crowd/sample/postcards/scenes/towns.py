@@ -3,12 +3,14 @@
 from crowd.sample.postcards.motifs import (
     belongings,
     boats,
+    crags,
     houses,
     land,
     landmarks,
     people,
     plants,
     vehicles,
+    waters,
 )
 from crowd.sample.postcards.motifs.people import Outfit, person
 from crowd.sample.postcards.motifs.sky import birds, sky
@@ -46,7 +48,7 @@ def colmar(pen: Pen) -> None:
     for x in range(0, 1140, 9):
         pen.disc(x, 448 + pen.random.uniform(-4, 4), 7, GREEN)
         pen.disc(x, 445 + pen.random.uniform(-6, 6), 3.2, pen.random.choice((RED, ROSE, WHITE)))
-    land.water(pen, 476)
+    waters.water(pen, 476)
 
 
 def bern(pen: Pen) -> None:
@@ -86,7 +88,7 @@ def edinburgh(pen: Pen) -> None:
     sky(pen, 460, (900, 130))
     land.downs(pen, 400, 480, 2)
     landmarks.castle(pen.at(360, 290, 1.6), STONE, None)
-    land.rock(pen.at(360, 490, 4.1), pen.palette.rock)
+    crags.rock(pen.at(360, 490, 4.1), pen.palette.rock)
     houses.church(pen.at(860, 500, 1.8), SLATE, STONE)
     houses.town(pen, 560, 1200, 590, 1.05, gabled=0.5, walls=(STONE, CREAM))
     houses.town(pen, -60, 1180, 670, 1.25, 2, gabled=0.5, walls=(STONE, CREAM, ROSE))
@@ -104,7 +106,7 @@ def heidelberg(pen: Pen) -> None:
     sky(pen, 360, (150, 170))
     land.hill(pen.far(0.55), 300, 170, pen.palette.forest)
     land.hill(pen.far(0.25), 400, 210, pen.palette.forest, firs=0.3)
-    landmarks.castle(pen.at(830, 315, 1.35), ROSE, None)
+    landmarks.castle(pen.at(830, 315, 1.35), "#cf8468", None)
     for x in range(700, 980, 40):
         plants.tree(pen.at(x, 352, 0.6))
     houses.church(pen.at(430, 420, 1.2), SLATE, ROSE)
@@ -112,11 +114,11 @@ def heidelberg(pen: Pen) -> None:
     landmarks.bridge(pen.at(-20, 440, 1), 7, 66, "#cf8468")
     for x in (680, 718):
         landmarks.tower(pen.at(x, 506, 1.3), 0, 10, 88, WHITE, SLATE)
-    land.water(pen, 505)
+    waters.water(pen, 505)
 
 
 def fribourg(pen: Pen) -> None:
-    sky(pen, 800, (370, 280))
+    sky(pen, 800, (610, 170))
     houses.street(pen.far(0.5), 0, 740, 900, 3.2, gabled=0.4)
     land.paving(pen, 895)
     landmarks.fountain(pen.at(370, 1000, 7.4))
@@ -177,24 +179,24 @@ def harris(pen: Pen) -> None:
 
 def menton(pen: Pen) -> None:
     sky(pen, 380)
-    land.mountains(pen.far(0.1), 110, 440, 0)
+    crags.mountains(pen.far(0.1), 110, 440, 0)
     land.hill(pen.far(0.25), 290, 520, pen.palette.forest)
     houses.church(pen.at(380, 340, 1.4), ORANGE, GOLD)
     houses.town(pen, -30, 760, 480, 0.88, 5, gabled=0, walls=(GOLD, ORANGE, ROSE, CREAM))
-    land.water(pen, 480)
+    waters.water(pen, 480)
     boats.sailing_boat(pen.at(900, 560, 1.1))
     plants.bough(pen.at(1140, 0, -1.2), pen.palette.forest, "#f6d445")
 
 
 def salzburg(pen: Pen) -> None:
     sky(pen, 460, (980, 140))
-    land.hill(pen.far(0.5), 330, 480, pen.palette.forest)
-    landmarks.castle(pen.far(0.4).at(170, 370, 1.3), WHITE, None)
+    landmarks.castle(pen.far(0.3).at(120, 372, 1.1), WHITE, None)
+    land.hill(pen.far(0.5), 330, 480, pen.palette.forest, swell=6)
     land.meadow(pen, 500, 510)
     children = (
-        Outfit(BLUE, NAVY, "cap", shorts=True),
-        Outfit(RED, RED, "cloche", GOLD, skirt=True, hair=WOOD),
-        Outfit(GOLD, BROWN, shorts=True, hair=BLACK),
+        Outfit(BLUE, NAVY, "cap", shorts=True, jersey=True, child=True),
+        Outfit(RED, RED, "cloche", GOLD, skirt=True, hair=WOOD, child=True),
+        Outfit(GOLD, BROWN, shorts=True, hair=BLACK, jersey=True, child=True),
     )
     for x, size, outfit in zip((330, 590, 850), (4.3, 4.6, 4.2), children, strict=True):
         person(pen.at(x, 625, size), outfit, "dance")

@@ -4,12 +4,14 @@ from crowd.sample.postcards.motifs import (
     aircraft,
     belongings,
     boats,
+    crags,
     fairs,
     houses,
     land,
     landmarks,
     people,
     plants,
+    waters,
 )
 from crowd.sample.postcards.motifs.people import Outfit, person
 from crowd.sample.postcards.motifs.sky import birds, firework, sky
@@ -34,39 +36,39 @@ from crowd.sample.postcards.pen import Pen
 
 def lucerne(pen: Pen) -> None:
     sky(pen, 400, (980, 140))
-    land.mountains(pen.far(0.25), 170, 420)
-    land.water(pen, 420)
+    crags.mountains(pen.far(0.25), 170, 420)
+    waters.water(pen, 420)
     boats.steamer(pen.at(590, 545, 4.4))
     birds(pen.at(140, 110), WHITE)
 
 
 def chillon(pen: Pen) -> None:
     sky(pen, 400, (200, 230))
-    land.mountains(pen, 110, 440)
-    pen.fill("M640 440 Q900 380 1140 220 L1140 440", pen.far(0.2).ink(pen.palette.forest)[:3])
+    crags.mountains(pen, 110, 440)
+    land.hill(pen.far(0.15), 900, 270, pen.palette.forest, swell=6, firs=0.6)
     landmarks.castle(pen.at(720, 432, 2.5))
-    land.rock(pen.at(960, 442, 1.1), pen.palette.rock)
-    plants.tree(pen.at(990, 420, 1.5))
-    land.water(pen, 432, glitter=200)
+    plants.tree(pen.at(980, 450, 1.5))
+    plants.tree(pen.at(1070, 455, 1.1))
+    waters.water(pen, 432, glitter=200)
     boats.sailing_boat(pen.at(330, 520, 1.2))
     plants.bough(pen.at(1140, 0, -1), pen.palette.forest)
 
 
 def hallstatt(pen: Pen) -> None:
     sky(pen, 400)
-    land.mountains(pen, 70, 450, 5)
+    crags.mountains(pen, 70, 450, 5)
     land.hill(pen.far(0.15), 700, 190, pen.palette.forest, firs=0.5)
     houses.town(pen, 640, 1160, 450, 0.85, 3, gabled=1)
     houses.church(pen.at(540, 450, 1.6), SLATE)
     plants.tree(pen.at(490, 456, 0.8))
-    land.water(pen, 450)
+    waters.water(pen, 450)
     boats.sailing_boat(pen.at(220, 520, 0.8))
 
 
 def windermere(pen: Pen) -> None:
     sky(pen, 340, (700, 215))
     land.downs(pen, 260, 360, 4, firs=0.3)
-    land.water(pen, 392, glitter=700)
+    waters.water(pen, 392, glitter=700)
     boats.sailing_boat(pen.at(520, 450, 0.7))
     boats.sailing_boat(pen.at(880, 425, -0.45))
     land.meadow(pen, 540, 700, ())
@@ -77,11 +79,11 @@ def windermere(pen: Pen) -> None:
 
 def annecy(pen: Pen) -> None:
     sky(pen, 380)
-    land.mountains(pen, 90, 400, 4)
+    crags.mountains(pen, 90, 400, 4)
     land.hill(pen.far(0.3), 330, 400, pen.palette.forest, firs=0.25)
     houses.town(pen, 60, 380, 410, 0.42, 2)
     houses.church(pen.at(440, 410, 0.55))
-    land.water(pen, 410)
+    waters.water(pen, 410)
     boats.sailing_boat(pen.at(780, 520, 1.2))
     boats.sailing_boat(pen.at(960, 450, 0.55), RED)
     plants.bough(pen.at(0, 0, 1.15), ROSE)
@@ -89,28 +91,28 @@ def annecy(pen: Pen) -> None:
 
 def dover(pen: Pen) -> None:
     sky(pen, 380)
-    land.cliff(pen.far(0.45).at(900, 372, 1.1), WHITE, pen.palette.land)
-    land.water(pen, 370)
-    land.cliff(pen.far(0.2).at(720, 420, 2), WHITE, pen.palette.land)
-    land.cliff(pen.at(480, 540, 3.6), WHITE, pen.dark(pen.palette.land, 0.12))
+    crags.cliff(pen.far(0.45).at(900, 372, 1.1), pen.dark(WHITE, 0.4), pen.palette.land)
+    waters.water(pen, 370)
+    crags.cliff(pen.far(0.15).at(720, 420, 2), pen.dark(WHITE, 0.2), pen.palette.land)
+    crags.cliff(pen.at(480, 540, 3.6), WHITE, pen.dark(pen.palette.land, 0.12))
     boats.sailing_boat(pen.at(960, 460, 0.7), ORANGE)
-    land.surf(pen, 560)
+    waters.surf(pen, 560)
     birds(pen.at(780, 130, 1.3), WHITE)
 
 
 def portland_bill(pen: Pen) -> None:
     sky(pen, 780, (600, 690))
-    land.water(pen, 760, glitter=600)
+    waters.water(pen, 760, glitter=600)
     landmarks.lighthouse(pen.at(320, 830, 5.6))
-    land.rock(pen.at(350, 1000, 3.6), pen.palette.rock)
-    land.surf(pen, 970)
+    crags.rock(pen.at(350, 1000, 3.6), pen.palette.rock)
+    waters.surf(pen, 970)
     birds(pen.at(570, 380, 1.3))
 
 
 def cowes(pen: Pen) -> None:
     sky(pen, 340)
     land.downs(pen, 310, 335, 2)
-    land.water(pen, 350)
+    waters.water(pen, 350)
     fleet = ((150, 385, 1.2), (980, 390, 1.3), (560, 400, 1.5), (330, 450, 2.3), (780, 490, 3))
     for (x, y, size), sail in zip(fleet, (GOLD, WHITE, RED, WHITE, CREAM), strict=True):
         boats.sailing_boat(pen.at(x, y, size), sail)
@@ -126,7 +128,7 @@ def henley(pen: Pen) -> None:
     for x, colour in ((170, RED), (560, BLUE), (950, RED)):
         fairs.tent(pen.at(x, 305, 1.7), colour)
     people.crowd(pen, 10, 1130, 325, 0.68)
-    land.water(pen, 345)
+    waters.water(pen, 345)
     boats.racing_shell(pen.at(680, 450, 3.1), RED)
     boats.racing_shell(pen.at(500, 580, 4), NAVY)
     fairs.bunting(pen, 0, 10)
@@ -135,7 +137,7 @@ def henley(pen: Pen) -> None:
 def nice(pen: Pen) -> None:
     sky(pen, 620)
     land.hill(pen.far(0.5), 620, 540, pen.palette.forest)
-    land.water(pen, 620)
+    waters.water(pen, 620)
     land.paving(pen, 830, CREAM)
     pen.stroke("M0 740 740 740 M0 785 740 785", WHITE, 7)
     for x in range(20, 740, 70):
@@ -151,18 +153,20 @@ def whitby(pen: Pen) -> None:
     sky(pen, 700, (560, 330))
     land.hill(pen.far(0.4), 540, 680, pen.palette.forest)
     houses.town(pen.far(0.2), -40, 300, 720, 0.8)
-    land.water(pen, 720)
+    waters.water(pen, 720)
     boats.sailing_boat(pen.at(650, 790, 1.6), ORANGE)
     birds(pen.at(130, 200, 1.4), WHITE)
     person(
-        pen.at(370, 1900, 17), Outfit(NAVY, BROWN, "skipper", hair="#d9d6cf", beard=True), "hold"
+        pen.at(370, 1900, 17),
+        Outfit(NAVY, BROWN, "skipper", hair="#d9d6cf", beard=True),
+        "hold",
     )
 
 
 def friedrichshafen(pen: Pen) -> None:
     sky(pen, 520, (200, 440), rays=True)
-    land.mountains(pen.far(0.35), 450, 550)
-    land.water(pen, 550, glitter=200)
+    crags.mountains(pen.far(0.35), 450, 550)
+    waters.water(pen, 550, glitter=200)
     boats.sailing_boat(pen.at(880, 600, 0.55))
     aircraft.airship(pen.at(580, 250, 4.8, -6))
 
@@ -180,14 +184,14 @@ def geneva(pen: Pen) -> None:
     land.hill(pen, 390, 370, pen.palette.forest)
     houses.church(pen.at(640, 420, 0.7))
     houses.street(pen, 0, 1140, 440, 0.6, gabled=0.2)
-    land.water(pen, 440, glitter=570)
+    waters.water(pen, 440, glitter=570)
     boats.steamer(pen.at(880, 500, 1.1))
     people.audience(pen, 600, 2.2)
 
 
 def pont_l_abbe(pen: Pen) -> None:
     sky(pen, 740, (370, 400), rays=True)
-    land.water(pen, 740)
+    waters.water(pen, 740)
     boats.sailing_boat(pen.at(90, 800, 1.5), ORANGE)
     land.meadow(pen, 930, 900, (GOLD,))
     costume = Outfit(BLACK, BLACK, "coiffe", ORANGE, skirt=True, apron=GOLD)
@@ -199,13 +203,21 @@ def pont_l_abbe(pen: Pen) -> None:
 
 def brighton(pen: Pen) -> None:
     sky(pen, 340, (1000, 110))
-    land.water(pen, 340)
+    waters.water(pen, 340)
     boats.sailing_boat(pen.at(110, 380, 0.7))
     land.hill(pen, 462, 482, WHITE, swell=5)
     land.hill(pen, 478, 496, "#ecc98a", swell=5)
     person(pen.at(330, 625, 5.1), Outfit(WHITE, NAVY, "boater"), "stand")
-    person(pen.at(490, 630, 3.2), Outfit(BLUE, WHITE, "cap", WHITE, shorts=True), "cheer")
+    person(
+        pen.at(490, 630, 3.2),
+        Outfit(BLUE, WHITE, "cap", RED, shorts=True, jersey=True, child=True),
+        "cheer",
+    )
     person(pen.at(660, 625, -4.9), Outfit(RED, RED, "sun", WHITE, skirt=True), "proud")
-    person(pen.at(830, 632, 2.8), Outfit(GOLD, TEAL, "wreath", skirt=True, hair=WOOD), "wave")
+    person(
+        pen.at(830, 632, 2.8),
+        Outfit(GOLD, TEAL, "wreath", skirt=True, hair=WOOD, child=True),
+        "wave",
+    )
     pen.disc(960, 606, 28, RED)
     pen.oval(960, 606, 12, 28, WHITE)
