@@ -58,6 +58,8 @@ class DelimitedFile:
                     number += 1
                     if len(current) > 1 or "'" in current[0]:
                         cells = [formulas.restore(cell) for cell in cells]
+                    elif current[0].startswith("```"):  # copied from a README with its fence
+                        cells = []
                     current.clear()
                     yield number, cells
                 return

@@ -106,6 +106,20 @@ def test_a_column_with_repeats_is_not_guessed_as_the_identifier(imported, sheet)
     assert counts(imported(sheet("id,title", "1,Weir", "1,Mill"))) == (0, 0, 2)
 
 
+def test_adding_or_changing_the_identifier_column_keeps_the_items(imported, sheet):
+    imported(sheet("title,file", "Mill,m.jpg", "Weir,"))
+    keys = sorted(Item.objects.values_list("pk", flat=True))
+    path = sheet("id,code,title,file", "1,A,Mill,m.jpg", "2,B,Weir,")
+    assert counts(imported(path)) == (0, 2, 0)
+    assert counts(imported(path, "--map", "code=identifier")) == (0, 2, 0)
+    assert dict(Item.objects.values_list("pk", "identifier")) == dict(zip(keys, "AB", strict=True))
+
+
+def test_a_row_of_totals_is_no_item(imported, sheet):
+    report = imported(sheet("id,title,prints", "1,Total eclipse,2", "Total,,2"))
+    assert (report["created"], [row for row, _ in problems(report)]) == (1, [3])
+
+
 def test_bad_rows_and_pictures_are_reported_by_row_and_the_rest_goes_in(imported, sheet, scans):
     folder = scans("1.jpg")
     (folder / "2.jpg").write_text("<html>Not found</html>")
@@ -218,6 +232,7 @@ def test_a_zip_that_escapes_or_explodes_is_refused(imported, tmp_path, name, siz
         (["id,title"], [], "no rows below the column names"),
         (["id,title", "1,a"], ["--map", "name=title"], 'no column "name"'),
         (["id,title", "1,a"], ["--map", "id=colour"], 'no field "colour"'),
+        (["a,b", "1,a"], ["--map", "a=title", "--map", "b=title"], "takes one column"),
         (["id,title", "1,a"], ["--map", "id"], "COLUMN=FIELD"),
         (["id,title", "1,a"], ["--media", "nowhere"], "no such file or folder"),
     ],

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -26,6 +27,7 @@ from citystories.archive.values import is_blank
 from citystories.tables import Row, Table, TableError
 
 MAX_IDENTIFIER = 255
+_TOTAL = re.compile(r"((grand )?total|totaux|summe|gesamt)[\d\s.,:+-]*", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Entry:
     pictures: list[tuple[int | None, File]] = field(default_factory=list)  # with their rows
     # Pictures that it names in vain: the stem, and what to say unless the item has it already.
     missing: list[tuple[str, Problem]] = field(default_factory=list)
-    formerly: str = ""  # the item that was made from its picture before there was a row
+    formerly: str = ""  # its identifier so far: that of its picture, or from another column
 
 
 class TableEntries:
@@ -59,7 +61,12 @@ class TableEntries:
             for name, columns in columns_by_field(table_mapping(plan)).items()
         }
         self.items = collection.items.all() if collection.pk else Item.objects.none()
+        self.formerly = plan.get("formerly")
+        # The columns that a row was known by do not include one that has been added since.
+        known = self.names if self.formerly is None else plan.get("known", [])
+        self.hashed = [name for name in known if name not in self.left_out]
         self.used: set[str] = set()
+        self.renamed: set[str] = set()
         self._survey()
 
     def _survey(self) -> None:
@@ -94,7 +101,7 @@ class TableEntries:
                 self.children[root].append(row)
         self.joined = {row.number for rows in self.children.values() for row in rows}
         self.total -= len(self.joined)
-        identifiers |= parent_of.keys()
+        self.identifiers = identifiers = identifiers | parent_of.keys()
         self.owned = self.pictures.by_identifier(identifiers, named) if self.pictures else {}
 
         undescribed: dict[str, list[str]] = defaultdict(list)
@@ -113,7 +120,7 @@ class TableEntries:
             if row.number in self.joined:
                 continue
             identifier = self._identifier(row, first_row)
-            if cause := self._objection(identifier, first_row):
+            if cause := self._objection(row, identifier, first_row):
                 yield self._problem(row, cause + " " + _("The row was left out."))
                 continue
             first_row[identifier] = row.number
@@ -138,13 +145,19 @@ class TableEntries:
     def _identifier(self, row: Row, taken: dict[str, int]) -> str:
         if "identifier" in self.at:
             return self._cell(row, "identifier")
+        return self._made_up_identifier(row, taken)
+
+    def _made_up_identifier(self, row: Row, taken: Container[str]) -> str:
         name = next(map(base_name, self._file_names(row)), "")
         if name and name not in taken:
             return name
-        content = sorted(cell.strip() for cell in self._cells(row).values() if cell.strip())
+        cells = self._cells(row)
+        content = sorted(cells[name].strip() for name in self.hashed if cells[name].strip())
         return "row-" + hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
-    def _objection(self, identifier: str, first_row: dict[str, int]) -> str:
+    def _objection(self, row: Row, identifier: str, first_row: dict[str, int]) -> str:
+        if row.cells[0][:1].isalpha() and _TOTAL.fullmatch(" ".join(row.cells)):
+            return _("it holds totals, not an item.")
         if not identifier:
             column = self.names[self.at["identifier"][0]]
             return _('"%(column)s" is empty. Give it an identifier.') % {"column": column}
@@ -173,7 +186,20 @@ class TableEntries:
             names = [name for member in family for name in self._file_names(member)]
             names += [file.name for _row, file in entry.pictures] + [identifier]
             entry.formerly = self.undescribed.pop(stem(names[0]), "")
+        if row and self.formerly is not None:
+            entry.formerly = entry.formerly or self._former_identifier(row)
         return entry
+
+    def _former_identifier(self, row: Row) -> str:
+        """So that adding an identifier column, or mending one, does not double the items."""
+        if self.formerly:
+            former = row.cells[self.names.index(self.formerly)].strip()
+        else:
+            former = self._made_up_identifier(row, self.renamed)
+        if former in self.identifiers or former in self.renamed:
+            return ""
+        self.renamed.add(former)
+        return former
 
     def _find_pictures(self, entry: Entry, row: Row) -> None:
         names = self._file_names(row)

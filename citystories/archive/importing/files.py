@@ -75,7 +75,8 @@ def list_files(sources: list[Path], stack: ExitStack) -> list[File]:
         if source.is_dir():
             files += _in_folder(source)
         elif is_zip(source):
-            files += _in_zip(source, stack)
+            # Among several, each ZIP is a folder, since each may hold a `001.jpg`.
+            files += _in_zip(source, f"{source.stem}/" if len(sources) > 1 else "", stack)
         elif source.is_file():
             files.append(File(_readable(source.name), source))
         else:
@@ -99,7 +100,7 @@ def _in_folder(folder: Path) -> Iterator[File]:
             yield File(_readable(path.relative_to(folder).as_posix()), path)
 
 
-def _in_zip(path: Path, stack: ExitStack) -> list[File]:
+def _in_zip(path: Path, folder: str, stack: ExitStack) -> list[File]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
     except (zipfile.BadZipFile, OSError, UnicodeError, NotImplementedError):
@@ -108,7 +109,7 @@ def _in_zip(path: Path, stack: ExitStack) -> list[File]:
     entries = [entry for entry in archive.infolist() if not entry.is_dir()]
     if cause := _objection(entries, path.stat().st_size):
         raise ImportRefused(f"{path.name}: {cause}")
-    return [File(_entry_name(entry), path, archive, entry) for entry in entries]
+    return [File(_readable(folder + _entry_name(entry)), path, archive, entry) for entry in entries]
 
 
 def _objection(entries: list[zipfile.ZipInfo], packed: int) -> str:
@@ -136,7 +137,7 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
     name = entry.filename
     with suppress(UnicodeError):  # macOS writes UTF-8 without the flag that says so
         name = name.encode("cp437").decode()
-    return _readable(name.replace("\\", "/").removeprefix("./"))
+    return name.replace("\\", "/").removeprefix("./")
 
 
 def _readable(name: str) -> str:

@@ -6,7 +6,13 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from citystories.archive.fields import FIELDS, FILES_COLUMN, IDENTIFIER_COLUMN, Mapping
+from citystories.archive.fields import (
+    FIELDS,
+    FILES_COLUMN,
+    IDENTIFIER_COLUMN,
+    Mapping,
+    columns_by_field,
+)
 from citystories.archive.importing.errors import ImportRefused, Problem
 from citystories.archive.importing.matching import PictureIndex, looks_like_picture, stem
 from citystories.archive.values import is_blank
@@ -32,13 +38,18 @@ def checked_mapping(table: Table, given: Mapping) -> Mapping:
                 _('There is no field "%(field)s". Choose from: %(fields)s.')
                 % {"field": wanted, "fields": ", ".join([*FIELDS, "none"])}
             )
-        if field and not FIELDS[field].joined_by and field in mapping.values():
-            raise ImportRefused(
-                _('Two columns are mapped to "%(field)s", which takes one. Choose one of them.')
-                % {"field": FIELDS[field].label}
-            )
         mapping[table.columns[table.index(column)]] = field
+    check_one_column_each(mapping)
     return mapping
+
+
+def check_one_column_each(mapping: Mapping) -> None:
+    for field, columns in columns_by_field(mapping).items():
+        if len(columns) > 1 and not FIELDS[field].joined_by:
+            raise ImportRefused(
+                _('"%(field)s" takes one column. Choose one of: %(columns)s.')
+                % {"field": FIELDS[field].label, "columns": ", ".join(columns)}
+            )
 
 
 class Guess:

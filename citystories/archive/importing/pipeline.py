@@ -25,7 +25,7 @@ from citystories.archive.importing.describing import Describer
 from citystories.archive.importing.entries import Entry, TableEntries, picture_entries
 from citystories.archive.importing.errors import ImportRefused, Problem
 from citystories.archive.importing.files import File, list_files
-from citystories.archive.importing.matching import PictureIndex
+from citystories.archive.importing.matching import PictureIndex, one_per_folder
 from citystories.archive.importing.planning import Plan, kept_mapping, plan_table
 from citystories.archive.importing.storing import Writes
 from citystories.archive.models import Collection, Import, ImportProblem
@@ -149,6 +149,11 @@ def _plan(
             plan["notes"].append(_("No pictures came with it. They can be imported later."))
     elif run.mapping:
         raise ImportRefused(_("A mapping needs a spreadsheet, and there are only pictures."))
+    if twins := sum(len(same) - len(one_per_folder(same)) for same in index.by_stem.values()):
+        plan["notes"].append(
+            _("Files that differ from another only in their ending count as one picture: %(n)d.")
+            % {"n": twins}
+        )
     if others := [f.name for f in files if f.suffix not in pictures.SUFFIXES | tables.SUFFIXES]:
         plan["notes"].append(
             _("Files left out as not JPEG, PNG or TIFF: %(count)d, such as %(name)s.")

@@ -1,7 +1,7 @@
 """Decide once, before the first item, how a table is to be read."""
 
 from itertools import islice
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
@@ -24,6 +24,9 @@ class Column(TypedDict):
 class Plan(TypedDict):
     columns: list[Column]  # in the table's order; none for pictures alone
     earlier: Mapping  # of the collection's columns that this table lacks
+    # Set when the identifier column changes: the old one, or "" if the items had none.
+    formerly: NotRequired[str]
+    known: NotRequired[list[str]]  # then also: the columns that the collection had already
     notes: list[str]
     fingerprint: str  # of the sources, since a cursor means nothing once they change
 
@@ -58,7 +61,14 @@ def plan_table(
     earlier = {c: f for c, f in collection.mapping.items() if c not in spelling.values()}
     # An unmapped column is remembered as such only if staff said so.
     earlier |= {spelling[c]: "" for c, field in settled.items() if not field and c not in added}
+    before = columns_by_field(collection.mapping).get("identifier", [])
+    if IDENTIFIER_COLUMN in added:  # it stands in for this once
+        earlier |= dict.fromkeys(before, "identifier")
     plan = Plan(columns=columns, earlier=earlier, notes=[], fingerprint="")
+    now = columns_by_field(table_mapping(plan)).get("identifier", [])
+    if collection.columns and now and now[0] not in (*before, IDENTIFIER_COLUMN):
+        plan["formerly"] = next((c for c in before if c in spelling.values()), "")
+        plan["known"] = [name for name in spelling.values() if name in collection.columns]
     plan["notes"] = _notes(table, plan, collection, added)
     return plan, guess.problems
 
@@ -106,11 +116,11 @@ def _notes(table: Table, plan: Plan, collection: Collection, added: list[str]) -
                 "Add a column of unique identifiers to avoid that."
             )
         )
-    elif before and now[0] not in (*before, IDENTIFIER_COLUMN):
+    elif before and "formerly" in plan:
         notes.append(
             _(
                 'Items were identified by "%(before)s" and now are by "%(now)s". '
-                "Where the two differ, rows come in as new items."
+                "Check that the numbers of new and changed items are as you expect."
             )
             % {"before": before[0], "now": now[0]}
         )

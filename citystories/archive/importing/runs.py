@@ -14,6 +14,7 @@ from citystories.archive.collections import checked_slug
 from citystories.archive.fields import Mapping
 from citystories.archive.importing.errors import ImportRefused
 from citystories.archive.importing.files import is_zip
+from citystories.archive.importing.guessing import check_one_column_each
 from citystories.archive.importing.pipeline import FROM_THE_START
 from citystories.archive.importing.planning import table_mapping
 from citystories.archive.models import Import
@@ -70,6 +71,7 @@ def import_now(
 
 def start_import(run: Import, *, mapping: Mapping | None = None, dry_run: bool = False) -> Job:
     """Queue the import, or its preview. A stopped import goes on from where it was."""
+    check_one_column_each(mapping or {})
     with transaction.atomic():
         run.refresh_from_db()
         if run.state in (Import.State.IMPORTING, Import.State.DONE):
