@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import threadpool_limits
 
 from mlcore.model.regression import Floats, Input, fit, probabilities
 from mlcore.model.words import read_words
@@ -25,6 +26,9 @@ class Predictions:
     disagreement: Floats  # 0 to 1: how far picture and text, or the folds, contradict each other
 
 
+# The solver takes many small steps, and on a busy machine BLAS threads spend them waiting for
+# each other.
+@threadpool_limits.wrap(limits=1, user_api="blas")
 def predict(
     pictures: NDArray[np.floating[Any]] | None,
     texts: Sequence[str],
