@@ -51,7 +51,7 @@ def steamer(pen: Pen) -> None:
     pen.stroke("M108 -17 59 -66 -80 -38", BROWN, 0.3)
     pen.fill("M-108 -36 -122 -33 -119 -22 -104 -25", RED)
     pen.stroke("M-116.5 -28.4 -110 -29.7 M-114 -32.3 -112.5 -25.8", WHITE, 1.7)
-    pen.fill("M1 -32 -2 -60 9 -60 12 -32", CREAM)
+    pen.fill("M1 -32 -2 -60 9 -60 12 -32", GOLD)
     pen.fill("M-1.3 -54 -2.2 -62 8.8 -62 9.7 -54", BLACK)
     pen.box(22, -43, 40, -26, WOOD)
     pen.box(20, -45, 42, -43, WHITE)
@@ -61,7 +61,7 @@ def steamer(pen: Pen) -> None:
         coat = pen.random.choice((RED, NAVY, GOLD, BROWN))
         if not -4 < x < 42:
             pen.taper((x, -27), (x, -31), 1.4, 1.1, coat)
-            pen.disc(x, -33.4, 1.1, CREAM)
+            pen.disc(x, -33.4, 1.1, WOOD)
     for x in spread(-80, -8, 9):
         pen.stroke([(x, -26), (x, -38)], WHITE, 0.5)
     pen.fill("M-84 -37 -80 -40 -6 -40 -4 -37", RED)
