@@ -18,10 +18,10 @@ from mlcore.crowd.coefficients import Coefficients
 from mlcore.crowd.fitting import FUSIONS, KINDS, METHODS, fit
 from mlcore.crowd.merger import Merger
 from mlcore.crowd.probe import Recommendation, recommend
-from mlcore.crowd.replaying import Replay, replay
+from mlcore.crowd.replaying import Refit, Replay, replay
 from mlcore.crowd.report import Agreement, agreement
 from mlcore.crowd.result import Fit
-from mlcore.crowd.routing import rank, worth
+from mlcore.crowd.routing import Terms, rank, worth
 from mlcore.crowd.scoring import Estimate, Scores, scores
 from mlcore.crowd.stopping import StoppingRule
 from mlcore.crowd.taste import tastes
@@ -38,9 +38,11 @@ __all__ = [
     "Kind",
     "Merger",
     "Recommendation",
+    "Refit",
     "Replay",
     "Scores",
     "StoppingRule",
+    "Terms",
     "Votes",
     "agreement",
     "fit",

@@ -8,7 +8,6 @@ import numpy as np
 from mlcore.crowd.estimators.base import Estimator
 from mlcore.crowd.votes import Floats
 
-PULL = 0.6
 TOLERANCE = 2e-3
 """EM stops when the beliefs about the average item move by less than this."""
 
@@ -33,8 +32,8 @@ def solve(
 
     Only an item that offers a comparison teaches anything: one with a known answer, a second
     answer or a model's `opinion` (its log-likelihoods). A lone answer can only confirm itself, and
-    learning from it is what makes EM drift and collapse near one answer per item; it counts at
-    face value towards the labels' frequencies, and for nothing else.
+    learning from it is what makes EM drift and collapse near one answer per item; it tells how
+    often its author gives each label, and nothing else.
 
     `start` resumes from earlier beliefs; its NaN rows, like a fresh run, start from vote shares.
     With an `opinion`, the estimator must have been trained without one, and resumes from there.
@@ -66,7 +65,10 @@ def solve(
         belief = expected()
         by_people, checked = checked[:, None], np.where(opinion.any(axis=1), 1.0, checked)
         estimator.learn_crowd(by_people * face_value + (1 - by_people) * belief, checked)
-    pull = PULL * checked[:, None]
+    # With few answers an item, beliefs mostly echo the label frequencies. These therefore move
+    # only part of the way from the vote shares, and no label that people use can vanish.
+    usual = max(problem.answers.sum() / max(np.count_nonzero(problem.answers), 1), 1)
+    pull = 1 - 1 / usual
     for _ in range(min(rounds, estimator.rounds)):
         estimator.learn(belief, checked)
         estimator.learn_prior(face_value + pull * (belief - face_value), counted)

@@ -131,7 +131,10 @@ def _consult_model(trained: Trained, model: Floats, known: Floats) -> Trained:
     problem = estimator.problem
     evidence = estimator.evidence(problem.votes, problem.n_items)
     scaling = scale_model(
-        model, Fusion().discounted(evidence, problem.answers), known, problem.kind
+        model,
+        Fusion().discounted(estimator.label_prior, evidence, problem.answers),
+        known,
+        problem.kind,
     )
     logits = to_logits(to_proba(scaling.logits(model, problem.kind), problem.kind), problem.kind)
     opinion = np.nan_to_num(logits - estimator.label_prior.logits)

@@ -35,33 +35,45 @@ def raw_logits(model: Floats, kind: Kind) -> Floats:
 class Fusion:
     """Bayes' rule with the model as prior or, given `model_weight`, the thesis's weighted sum.
 
-    People err on the same items, so n answers are worth n / (1 + correlation x (n - 1))
-    independent ones (Kish's design effect), and the evidence is discounted to match:
+    People err on the same items, so n answers are worth only n^(1 - correlation) independent
+    ones, and the evidence is discounted to match:
 
         Bayes:  p = posterior(model logits + sharpness x discount x evidence)
         sum:    p = w x model + (1 - w) x crowd, each category's threshold moved to one half
 
-    Last, a share `slip` of the probability is spread evenly: even a unanimous crowd sometimes
+    Last, a share `slip` of the probability is spread over all labels: even a unanimous crowd sometimes
     differs from the archivist.
     """
 
     sharpness: float = 1.0
-    correlation: float = 0.01
-    slip: float = 0.02
+    correlation: float = 0.4
+    slip: float = 0.01
     scaling: ModelScaling = field(default_factory=ModelScaling)
     model_weight: float | None = None
     thresholds: list[float] | float = 0.5
     sum_sharpness: float = 1.0
 
-    def discounted(self, evidence: Floats, n_answers: Floats) -> Floats:
-        effect = 1 + self.correlation * np.maximum(n_answers - 1, 0)
-        return evidence * (self.sharpness / effect)[..., None]
+    def discounted(self, prior: Prior, evidence: Floats, n_answers: Floats) -> Floats:
+        n = n_answers[..., None]
+        factor = self.sharpness * np.maximum(n, 1) ** -self.correlation
+        if prior.kind == "multi":
+            return factor * evidence
+        # The prior is tempered along with the evidence, so the crowd's choice stays what it was.
+        return factor * evidence + (factor - 1) * np.minimum(n, 1) * prior.logits
+
+    def ceiling(self, prior: Prior) -> float:
+        """The confidence that every decision can reach, given enough agreeing answers."""
+        return 1 - self.slip * (1 - float(self._slips_to(prior).min()))
+
+    @staticmethod
+    def _slips_to(prior: Prior) -> Floats:
+        return prior.frequency if prior.kind == "multi" else np.asarray(1 / len(prior.frequency))
 
     def __call__(
         self, prior: Prior, evidence: Floats, n_answers: Floats, model: Floats | None
     ) -> Floats:
         """Probabilities for one item or many. A NaN row of `model` means that it has no opinion."""
-        evidence = self.discounted(evidence, n_answers)
+        evidence = self.discounted(prior, evidence, n_answers)
         if model is None:
             proba = prior.posterior(evidence)
         elif self.model_weight is None:
@@ -69,8 +81,7 @@ class Fusion:
             proba = prior.posterior(evidence + np.where(np.isnan(opinion), 0.0, opinion))
         else:
             proba = self._summed(prior.posterior(evidence), model, self.model_weight, prior.kind)
-        even = 1 / proba.shape[-1] if prior.kind == "single" else 0.5
-        return proba + self.slip * (even - proba)
+        return proba + self.slip * (self._slips_to(prior) - proba)
 
     def _summed(self, crowd: Floats, model: Floats, weight: float, kind: Kind) -> Floats:
         mixed = weight * to_proba(self.scaling.logits(model, kind), kind) + (1 - weight) * crowd

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.crowd.fusion import Fusion
+from mlcore.crowd.odds import logit
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.scale import Scale
 from mlcore.crowd.unclear import label_evidence
@@ -16,6 +18,7 @@ from mlcore.crowd.votes import Bools, Floats, Kind, Params
 Answer = tuple[Any, Params | None, float]
 """A value, its author's `Fit.worker()` or None for a newcomer, and a weight from 0 to 1."""
 
+_TIE = 1e-3
 _erf = np.vectorize(math.erf, otypes=[np.float64])
 
 
@@ -32,11 +35,14 @@ class Merger:
         self.verified: bool = shared["verified"]
         self.step: float = shared["step"]
         """The log-odds that a typical answer adds to a decision; for numbers, its precision."""
+        self.ceiling = 1.0
+        """The confidence that agreeing answers tend to: a crowd can be unanimous and wrong."""
         if self.kind == "number":
             self.scale = Scale(**shared["scale"])
         else:
             self.prior = Prior.from_params(self.kind, shared["prior"])
             self.fusion = Fusion.from_params(shared["fusion"])
+            self.ceiling = self.fusion.ceiling(self.prior)
         self._classes = np.array(shared["classes"]) if "classes" in shared else None
 
     @classmethod
@@ -111,3 +117,20 @@ class Merger:
         else:
             sure = _erf(self.scale.tolerance / (math.sqrt(2) * proba[..., 1]))
         return float(sure) if proba.ndim == 1 else sure
+
+    def tied(self, proba: Floats) -> Any:
+        """Whether a decision could only be made by flipping a coin."""
+        if self.kind == "single":
+            return (proba > proba.max(axis=-1, keepdims=True) - _TIE).sum(axis=-1) > 1
+        return (self.kind == "multi") & (np.abs(proba - 0.5).min(axis=-1) < _TIE / 2)
+
+    def answers_to_reach(self, confidence: float, proba: Floats) -> Any:
+        """How many typical answers, all agreeing, would raise the confidence that far."""
+        if self.kind == "number":
+            needed = (NormalDist().inv_cdf(0.5 + confidence / 2) / self.scale.tolerance) ** 2
+            return (needed - proba[..., 1] ** -2) / self.step
+        return (logit(np.float64(confidence)) - logit(self.confidence(proba))) / self.step
+
+    def step_after(self, n_answers: Any) -> Any:
+        """What one more answer adds to the log-odds, now that it partly repeats the others."""
+        return self.step * (1.0 + n_answers) ** -self.fusion.correlation

@@ -7,7 +7,7 @@ import numpy as np
 from mlcore.crowd.coefficients import Coefficients
 from mlcore.crowd.fitting import fit
 from mlcore.crowd.merger import Merger
-from mlcore.crowd.replaying import replay
+from mlcore.crowd.replaying import Refit, replay
 from mlcore.crowd.report import agreement
 from mlcore.crowd.result import Fit
 from mlcore.crowd.stopping import StoppingRule
@@ -58,11 +58,12 @@ def recommend(votes: Votes, kind: Kind, n_labels: int) -> Recommendation | None:
     workers, worker = np.unique(votes.worker, return_inverse=True)
     votes = Votes(item, worker, votes.value, votes.weight)
 
-    def refit(some: Votes) -> tuple[Fit, None]:
-        sizes = len(items), len(workers)
-        return fit(some, kind=kind, n_items=sizes[0], n_workers=sizes[1], n_labels=n_labels), None
+    def refit(some: Votes) -> Refit:
+        return Refit(
+            fit(some, kind=kind, n_items=len(items), n_workers=len(workers), n_labels=n_labels)
+        )
 
-    panel, _ = refit(votes)
+    panel = refit(votes).fit
 
     def trial(rule: StoppingRule) -> Setting:
         runs = [replay(votes, refit, rule=rule, seed=seed) for seed in range(DRAWS)]

@@ -1,20 +1,68 @@
 """Which question to ask next, and of whom. Runs in the request: NumPy only."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.crowd.merger import Merger
-from mlcore.crowd.votes import Ints
+from mlcore.crowd.votes import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The weight of each reason to ask about an item, as listed by Basu Roy."""
+
+    uncertainty: float = 1.0
+    """How likely a decision is to be wrong."""
+    error_reduction: float = 0.0
+    """The share of its Brier risk that one more answer is expected to remove, times that risk."""
+    disagreement: float = 0.0
+    """How far a committee, such as several models, or model and crowd, is split."""
+    label_count: float = 0.0
+    """With many labels, how far the expected number of them is from the usual one."""
+    patience: float = 4.0
+    """The number of answers that halves an item's worth: some items never become clear."""
 
 
 def worth(
-    merger: Merger, proba: ArrayLike, n_answers: ArrayLike, disagreement: ArrayLike = 0.0
+    merger: Merger,
+    proba: ArrayLike,
+    n_answers: ArrayLike,
+    disagreement: ArrayLike = 0.0,
+    *,
+    unseen_first: bool = False,
+    terms: Terms = Terms(),  # noqa: B008
 ) -> Any:
-    """How much one more answer is worth, from 0 to 1: a float, or one per row."""
-    value = (1 - merger.confidence(proba)) / (1 + 0.25 * np.asarray(n_answers))
-    return float(value) if np.ndim(proba) == 1 else value
+    """How much one more answer is worth, from 0 to 1: a float, or one per row.
+
+    `unseen_first` puts items with no answer before all others, so that a budget cannot run out
+    before a person has seen each.
+    """
+    proba, given = np.asarray(proba, dtype=np.float64), np.asarray(n_answers)
+    if merger.kind == "multi":
+        doubts = np.minimum(proba, 1 - proba)
+    else:
+        doubts = 1 - np.asarray(merger.confidence(proba))[..., None]
+    value = terms.uncertainty * (1 - (1 - doubts).prod(axis=-1))
+    if terms.error_reduction and merger.kind != "number":
+        value = value + terms.error_reduction * _error_reduction(doubts, merger.step_after(given))
+    if terms.label_count and merger.kind == "multi":
+        unusual = np.abs(proba.sum(axis=-1) - merger.prior.frequency.sum())
+        value = value + terms.label_count * np.minimum(unusual, 1)
+    value = value + terms.disagreement * np.asarray(disagreement)
+    value = np.minimum(value, 1) / (1 + given / terms.patience)
+    if unseen_first:
+        value = (value + (given == 0)) / 2
+    return float(value) if proba.ndim == 1 else value
+
+
+def _error_reduction(doubts: Floats, step: Any) -> Any:
+    """Twice the variance of each decision's probability after one more answer, summed."""
+    knows = np.tanh(np.asarray(step)[..., None] / 2)
+    spread = 2 * doubts * (1 - doubts) * knows
+    return (2 * spread**2 / (1 - (knows * (1 - 2 * doubts)) ** 2 + 1e-12)).sum(axis=-1)
 
 
 def rank(

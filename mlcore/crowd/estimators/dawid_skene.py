@@ -37,17 +37,15 @@ class DawidSkene(Estimator):
         counts = self._said_by @ (belief * checked[:, None])
         return np.ascontiguousarray(counts.reshape(-1, self.problem.n_labels, belief.shape[1]).T)
 
-    def learn_crowd(self, belief: Floats, checked: Floats) -> None:
-        lone = (1 - checked) * (self.problem.answers > 0)
-        self._lone = self._counts(belief, lone) if lone.any() else None
-
     def learn(self, belief: Floats, checked: Floats) -> None:
-        confusion = rake(self._smoothed(self._counts(belief, checked)), self._lone)
+        unchecked = (1 - checked) * (self.problem.answers > 0)
+        lone = self._counts(belief, unchecked) if unchecked.any() else None
+        confusion = rake(self._smoothed(self._counts(belief, checked), lone), lone)
         confusion /= confusion.sum(axis=1, keepdims=True)
         self.skill = np.trace(confusion)[:-1] / self.problem.n_labels
         self._table = np.ascontiguousarray(np.log(confusion).T)
 
-    def _smoothed(self, counts: Floats) -> Floats:
+    def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
         return counts + 0.5 * self._first_guess[:, :, None]
 
     def log_likelihood(self, votes: Votes, n_items: int) -> Floats:

@@ -8,9 +8,11 @@ from mlcore.crowd.prior import Prior
 from mlcore.crowd.unclear import label_evidence, label_proba
 from mlcore.crowd.votes import Floats, Params, Votes
 
-HABIT_STRENGTH = 10.0
-ROW_STRENGTH = 12.0
+HABIT_STRENGTH = 5.0
+ROW_STRENGTH = 20.0
 FIRST_UNCLEAR = 0.15
+UNCLEAR_IF_SPLIT = 0.75
+FLATTENING = 0.85
 
 
 class PooledConfusion(DawidSkene):
@@ -30,8 +32,8 @@ class PooledConfusion(DawidSkene):
     """
 
     def first_belief(self, shares: Floats, checked: Floats) -> Floats:
-        """An item starts as unclear with the probability that two of its answers differ."""
-        split = 1 - (shares**2).sum(axis=1)
+        """An item starts as unclear in proportion to the chance that two of its answers differ."""
+        split = UNCLEAR_IF_SPLIT * (1 - (shares**2).sum(axis=1))
         usual = (checked @ split + CROWD_STRENGTH * FIRST_UNCLEAR) / (
             checked.sum() + CROWD_STRENGTH
         )
@@ -39,27 +41,31 @@ class PooledConfusion(DawidSkene):
         return np.asfortranarray(np.concatenate([shares * (1 - unclear), unclear], axis=1))
 
     def learn_crowd(self, belief: Floats, checked: Floats) -> None:
-        super().learn_crowd(belief, checked)
         counts = self._counts(belief, checked)
-        share = voice(counts.sum(axis=(0, 1)))
-        lone = None if self._lone is None else self._lone @ share
         guess = np.vstack([self._first_guess, self._first_guess.mean(axis=0)])
-        crowd = rake(counts @ share + CROWD_STRENGTH * guess, lone)
-        crowd /= crowd.sum(axis=1, keepdims=True)
-        crowd[:-1] = np.minimum(crowd[:-1], np.diag(crowd))
-        self._crowd = crowd / crowd.sum(axis=1, keepdims=True)
+        self._voice = voice(counts.sum(axis=(0, 1)))
+        self._crowd = counts @ self._voice + CROWD_STRENGTH * guess
 
-    def _smoothed(self, counts: Floats) -> Floats:
+    def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
+        crowd = rake(self._crowd, None if lone is None else lone @ self._voice)
+        crowd = crowd / crowd.sum(axis=1, keepdims=True)
+        crowd[:-1] = np.minimum(crowd[:-1], np.diag(crowd))
+        crowd /= crowd.sum(axis=1, keepdims=True)
         seen = counts.sum(axis=1)
-        usual_hits, trials = np.diag(self._crowd) @ seen[:-1], seen[:-1].sum(axis=0)
+        usual_hits, trials = np.diag(crowd) @ seen[:-1], seen[:-1].sum(axis=0)
         skill = np.exp(odds_shift(np.trace(counts), usual_hits, trials, SKILL_STRENGTH))
-        expected = np.repeat(self._crowd[:, :, None], len(trials), axis=2)
+        expected = np.repeat(crowd[:, :, None], len(trials), axis=2)
         np.einsum("kkw->kw", expected[:-1])[:] *= skill
         expected /= expected.sum(axis=1, keepdims=True)
         said, usually_said = counts.sum(axis=0), np.einsum("klw,kw->lw", expected, seen)
         expected *= (said + HABIT_STRENGTH) / (usually_said + HABIT_STRENGTH)
         expected *= ROW_STRENGTH / expected.sum(axis=1, keepdims=True)
         return counts + expected
+
+    def learn_prior(self, belief: Floats, weight: Floats) -> None:
+        """Flatten the frequencies a little: people's guesses already favour the common labels."""
+        frequency = Prior.learn("single", belief, weight).frequency ** FLATTENING
+        self.prior = Prior.of("single", frequency / frequency.sum())
 
     def evidence(self, votes: Votes, n_items: int) -> Floats:
         return label_evidence(

@@ -28,18 +28,17 @@ class PooledTwoCoin(TwoCoin):
     """
 
     def learn_crowd(self, belief: Floats, checked: Floats) -> None:
-        super().learn_crowd(belief, checked)
         counts = self._counts(belief, checked)
-        share = voice(counts.sum(axis=(0, 1)).mean(axis=1))
-        counts, lone = share @ counts, None if self._lone is None else share @ self._lone
+        self._voice = voice(counts.sum(axis=(0, 1)).mean(axis=1))
+        counts = self._voice @ counts
         pooled = counts.sum(axis=2) + CROWD_STRENGTH * self._guess(KNOWS).mean(axis=2)
         knows = np.clip(np.trace(pooled / pooled.sum(axis=1, keepdims=True)) - 1, 0.1, 0.99)
-        crowd = rake(counts + CROWD_STRENGTH * self._guess(knows), lone)
-        false_alarm, hit = crowd[:, 1] / crowd.sum(axis=1)
-        self._tick_rate = np.array([np.minimum(false_alarm, 0.9 * hit), hit])
+        self._crowd = counts + CROWD_STRENGTH * self._guess(knows)
 
-    def _smoothed(self, counts: Floats) -> Floats:
-        crowd = self._tick_rate[:, None]
+    def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
+        table = rake(self._crowd, None if lone is None else self._voice @ lone)
+        false_alarm, hit = table[:, 1] / table.sum(axis=1)
+        crowd = np.array([np.minimum(false_alarm, 0.9 * hit), hit])[:, None]
         ticks, seen = counts[:, 1].sum(axis=2), counts.sum(axis=1)
         shift = odds_shift(ticks, (seen * crowd).sum(axis=2), seen.sum(axis=2), SKILL_STRENGTH)
         expected = np.clip(sigmoid(logit(crowd) + shift[:, :, None]), 1e-6, 1 - 1e-6)

@@ -51,17 +51,15 @@ class TwoCoin(Estimator):
         weight = checked[:, None]
         return np.array([self._ticks.tally(mass * weight) for mass in (1 - belief, belief)])
 
-    def learn_crowd(self, belief: Floats, checked: Floats) -> None:
-        lone = (1 - checked) * (self.problem.answers > 0)
-        self._lone = self._counts(belief, lone) if lone.any() else None
-
     def learn(self, belief: Floats, checked: Floats) -> None:
-        table = rake(self._smoothed(self._counts(belief, checked)), self._lone)
+        unchecked = (1 - checked) * (self.problem.answers > 0)
+        lone = self._counts(belief, unchecked) if unchecked.any() else None
+        table = rake(self._smoothed(self._counts(belief, checked), lone), lone)
         table /= table.sum(axis=1, keepdims=True)
         self.skill = np.trace(table).mean(axis=1)[:-1] / 2
         self._no, self._yes = np.log(table[1] / table[0])
 
-    def _smoothed(self, counts: Floats) -> Floats:
+    def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
         return counts + 0.5 * self._guess(KNOWS)[:, :, None]
 
     def _guess(self, knows: float) -> Floats:
