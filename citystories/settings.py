@@ -27,6 +27,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 
 ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
 BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
+WEB_PROCESSES = env.int("CITYSTORIES_WEB_PROCESSES", 2)
+WEB_THREADS = env.int("CITYSTORIES_WEB_THREADS", 4)
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -44,6 +46,18 @@ INSTALLED_APPS = [
     "citystories.archive",
     "citystories.explore",
     "citystories.filetools",
+    "citystories.serving",
+    "citystories.curation",
+    "citystories.knowledge",
+    "crowd.campaigns",
+    "crowd.quality",
+    "crowd.decks",
+    "crowd.visitors",
+    "crowd.rewards",
+    "crowd.results",
+    "crowd.play",
+    "crowd.studio",
+    "crowd.sample",
 ]
 
 MIDDLEWARE = [

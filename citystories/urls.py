@@ -1,7 +1,15 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-api = [
+api: list[URLPattern | URLResolver] = [
+    path("", include("crowd.play.api")),  # First, since it is by far the busiest.
+    path("", include("crowd.rewards.api")),
+    path("", include("crowd.quality.api")),
+    path("", include("crowd.decks.api")),
+    path("", include("crowd.visitors.api")),
+    path("", include("crowd.studio.api")),
+    path("", include("citystories.curation.api")),
+    path("", include("citystories.knowledge.api")),
     path("", include("citystories.accounts.api")),
     path("", include("citystories.archive.api")),
     path("", include("citystories.explore.api")),
@@ -11,6 +19,15 @@ api = [
 
 urlpatterns = [
     path("api/v1/", include(api)),
+    path("", include("crowd.play.urls")),
+    path("", include("crowd.rewards.urls")),
+    path("studio/", include("crowd.studio.urls")),
+    path("", include("crowd.quality.urls")),
+    path("", include("crowd.decks.urls")),
+    path("", include("crowd.visitors.urls")),
+    path("", include("crowd.sample.urls")),
+    path("", include("citystories.curation.urls")),
+    path("", include("citystories.knowledge.urls")),
     path("", include("citystories.accounts.urls")),
     path("", include("citystories.archive.urls")),
     path("", include("citystories.explore.urls")),

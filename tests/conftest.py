@@ -9,6 +9,8 @@ from citystories.jobs.runner import run_due
 hypothesis_settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None)
 hypothesis_settings.load_profile("seeded")
 
+pytest_plugins = ["tests.campaign_fixtures", "tests.running_site"]
+
 PASSWORD = "a long test password"
 
 

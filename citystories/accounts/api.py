@@ -1,3 +1,114 @@
-from django.urls import URLPattern
+"""Accounts over the API."""
 
-urlpatterns: list[URLPattern] = []
+from typing import Any
+
+from django.contrib.auth import authenticate
+from django.core.exceptions import ValidationError
+from django.urls import path
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from citystories.accounts.keys import issue_key
+from citystories.accounts.models import Key, User
+from citystories.accounts.people import change_person, create_account, create_guest
+from citystories.accounts.permissions import MayAdminister, MayPlay, may, person
+
+
+class PersonSerializer(serializers.ModelSerializer[User]):
+    name = serializers.CharField(source="username", read_only=True)
+
+    class Meta:
+        model = User
+        fields = ["id", "name", "role", "is_active", "is_simulated"]
+        read_only_fields = ["is_simulated"]
+
+    def update(self, instance: User, validated_data: dict[str, Any]) -> User:
+        change_person(user=instance, by=person(self.context["request"]), **validated_data)
+        return instance
+
+
+class CredentialsSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=60)
+    password = serializers.CharField(max_length=200, trim_whitespace=False)
+
+
+class TokenSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    token = serializers.CharField(help_text="It replaces this person's earlier token.")
+
+
+def token_for(user: User) -> Response:
+    token = issue_key(kind=Key.Kind.API, user=user)
+    return Response({"name": user.username, "token": token}, status=201)
+
+
+@extend_schema(tags=["people"], request=None, responses={201: TokenSerializer})
+class Guests(APIView):
+    permission_classes = [AllowAny]
+
+    def post(self, request: Request) -> Response:
+        """Become a guest."""
+        return token_for(create_guest())
+
+
+@extend_schema(tags=["people"], request=CredentialsSerializer, responses={201: TokenSerializer})
+class Accounts(APIView):
+    permission_classes = [AllowAny]
+
+    def post(self, request: Request) -> Response:
+        """Sign up as a volunteer. With a guest's token, the guest's work carries over."""
+        given = CredentialsSerializer().run_validation(request.data)
+        is_guest = may(request.user, "play") and not may(request.user, "keep_account")
+        return token_for(create_account(**given, guest=person(request) if is_guest else None))
+
+
+@extend_schema(tags=["people"], request=CredentialsSerializer, responses={201: TokenSerializer})
+class Tokens(APIView):
+    permission_classes = [AllowAny]
+
+    def post(self, request: Request) -> Response:
+        """Sign in."""
+        given = CredentialsSerializer().run_validation(request.data)
+        user = authenticate(username=given["name"], password=given["password"])
+        if user is None:
+            raise ValidationError(_("The name or the password is wrong."))
+        return token_for(user)
+
+
+@extend_schema(tags=["people"], responses=PersonSerializer)
+class Me(APIView):
+    permission_classes = [MayPlay]
+
+    def get(self, request: Request) -> Response:
+        return Response(PersonSerializer(person(request)).data)
+
+
+class PeopleView(generics.GenericAPIView[User]):
+    permission_classes = [MayAdminister]
+    queryset = User.objects.order_by("pk")
+    serializer_class = PersonSerializer
+
+
+@extend_schema(tags=["people"])
+class People(PeopleView, generics.ListAPIView[User]):
+    pass
+
+
+@extend_schema(tags=["people"])
+class Person(PeopleView, generics.RetrieveUpdateAPIView[User]):
+    http_method_names = ["get", "patch"]
+
+
+urlpatterns = [
+    path("guests/", Guests.as_view()),
+    path("accounts/", Accounts.as_view()),
+    path("tokens/", Tokens.as_view()),
+    path("me/", Me.as_view()),
+    path("people/", People.as_view()),
+    path("people/<int:pk>/", Person.as_view()),
+]

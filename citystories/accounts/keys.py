@@ -3,7 +3,9 @@
 import hashlib
 import secrets
 
+from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.urls import reverse
 
 from citystories.accounts.models import Key, User
 
@@ -28,3 +30,10 @@ def holder(*, kind: str, secret: str) -> User | None:
         [digest(secret), kind],
     )
     return next(iter(found), None)
+
+
+def password_link(user: User) -> str:
+    """The path at which this person can choose a password: once, and within three days."""
+    return reverse(
+        "accounts:new-password", args=[user.pk, default_token_generator.make_token(user)]
+    )

@@ -32,6 +32,22 @@ class User(AbstractBaseUser):
     is_simulated = models.BooleanField(default=False)
     joined_at = models.DateTimeField(default=timezone.now)
 
+    # The optional profile, which routing reads.
+    interests = models.JSONField(default=list, blank=True)
+    languages = models.JSONField(default=list, blank=True)
+    latitude = models.FloatField(null=True, blank=True)
+    longitude = models.FloatField(null=True, blank=True)
+    card_skill = models.JSONField(
+        default=dict, blank=True, help_text="Accuracy at play-cards, by topic in lower case."
+    )
+    qualified_topics = models.JSONField(default=list, blank=True, help_text="In lower case.")
+    is_calm = models.BooleanField(default=False, help_text="Large text, no clocks or rankings.")
+    is_ranked = models.BooleanField(default=True, help_text="Named on leaderboards.")
+    is_sheltered = models.BooleanField(
+        default=False, help_text="At a kiosk or in a class: never shown a sensitive item."
+    )
+    is_trusted = models.BooleanField(default=False, help_text="No quiz, no automatic pause.")
+
     objects = UserManager()
     USERNAME_FIELD = "username"
 

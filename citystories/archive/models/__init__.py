@@ -1,0 +1,21 @@
+"""Collections, their items and pictures, and what is said about them."""
+
+from citystories.archive.models.collections import Collection, Visibility
+from citystories.archive.models.imports import Import, ImportProblem
+from citystories.archive.models.items import Item, ItemQuerySet, SearchText
+from citystories.archive.models.media import Embedding, Media
+from citystories.archive.models.statements import Statement, value_text
+
+__all__ = [
+    "Collection",
+    "Embedding",
+    "Import",
+    "ImportProblem",
+    "Item",
+    "ItemQuerySet",
+    "Media",
+    "SearchText",
+    "Statement",
+    "Visibility",
+    "value_text",
+]

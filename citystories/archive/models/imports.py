@@ -1,0 +1,87 @@
+"""Imports under way, and their problems."""
+
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from citystories.archive.models.collections import Collection, Visibility
+from citystories.jobs.models import Job
+
+
+class Import(models.Model):
+    """Files on their way into a collection: what was asked, how far it got, what it found."""
+
+    class State(models.TextChoices):
+        UPLOADING = "uploading", _("Waiting for files")
+        CHECKING = "checking", _("Checking")
+        CHECKED = "checked", _("Ready to import")
+        IMPORTING = "importing", _("Importing")
+        DONE = "done", _("Imported")
+        STOPPED = "stopped", _("Stopped")
+
+    slug = models.SlugField(max_length=80, help_text="Of the collection, which may not exist yet.")
+    title = models.CharField(max_length=200, blank=True, help_text="For a new collection.")
+    visibility = models.CharField(max_length=12, choices=Visibility, blank=True)
+    spreadsheet = models.TextField(blank=True, help_text="A path.")
+    sources = models.JSONField(default=list, help_text="Paths of picture folders and ZIPs.")
+    uploaded = models.BooleanField(default=False)
+    mapping = models.JSONField(default=list, help_text="[column, field] pairs that staff chose.")
+    dry_run = models.BooleanField(default=True)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # Raised by each new preview or start, so that the job of an earlier one can write no more.
+    attempt = models.PositiveIntegerField(default=0)
+    plan = models.JSONField(default=dict, help_text="See `importing.planning.Plan`.")
+    cursor = models.PositiveIntegerField(default=0, help_text="How many entries are done.")
+    created = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    pictures = models.PositiveIntegerField(default=0, help_text="Newly added.")
+    unread_dates = models.PositiveIntegerField(default=0)
+    unread_date = models.TextField(blank=True, help_text="The first of them.")
+    preview = models.JSONField(default=list, help_text="The first items that change.")
+    finished = models.BooleanField(default=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("archive:import-status", args=[self.pk])
+
+    @property
+    def collection(self) -> Collection | None:
+        return Collection.objects.filter(slug=self.slug).first()
+
+    @property
+    def folder(self) -> Path:
+        """Where its uploads wait."""
+        return Path(settings.MEDIA_ROOT, "uploads", str(self.pk))
+
+    @property
+    def state(self) -> "Import.State":
+        if self.finished:
+            return self.State.CHECKED if self.dry_run else self.State.DONE
+        if not self.attempt:
+            return self.State.UPLOADING
+        if self.job and self.job.is_active:
+            return self.State.CHECKING if self.dry_run else self.State.IMPORTING
+        return self.State.STOPPED
+
+
+class ImportProblem(models.Model):
+    run = models.ForeignKey(Import, models.CASCADE, related_name="problems")
+    file = models.TextField()
+    row = models.PositiveIntegerField(null=True)
+    cause = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def message(self) -> str:
+        if self.row is None:
+            return f"{self.file}: {self.cause}"
+        return _("%(file)s, row %(row)d: %(cause)s") % vars(self)

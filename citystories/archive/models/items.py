@@ -1,0 +1,86 @@
+"""Items, and the one rule for who may see them."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from citystories.accounts.permissions import Visitor
+from citystories.archive.models.collections import Collection, visibilities
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def visible_to(self, user: Visitor) -> "ItemQuerySet":
+        public = in_circulation() & models.Q(collection__visibility__in=visibilities(user))
+        curated = models.Q(collection__in=Collection.objects.curated_by(user))
+        return self.filter(public | curated).exclude(status=Item.Status.BINNED)
+
+    def in_circulation(self) -> "ItemQuerySet":
+        return self.filter(in_circulation())
+
+
+def in_circulation() -> models.Q:
+    """Neither hidden, waiting for moderation, in the bin, nor under an embargo."""
+    free = models.Q(embargo_until=None) | models.Q(embargo_until__lte=timezone.localdate())
+    return models.Q(status=Item.Status.SHOWN) & free
+
+
+class Item(models.Model):
+    class Kind(models.TextChoices):
+        IMAGE = "image"
+        TEXT = "text"
+
+    class Status(models.TextChoices):
+        SHOWN = "shown", _("Shown")
+        HIDDEN = "hidden", _("Hidden")
+        PENDING = "pending", _("Waiting for approval")
+        BINNED = "binned", _("In the bin")
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="items")
+    identifier = models.CharField(max_length=255)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.IMAGE)
+    title = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=40, blank=True)
+    rights = models.TextField(blank=True)
+    creator = models.TextField(blank=True)
+    subjects = models.TextField(blank=True)
+    place = models.TextField(blank=True)
+    date = models.TextField(blank=True, help_text="As the catalogue writes it.")
+    year_from = models.SmallIntegerField(null=True)
+    year_to = models.SmallIntegerField(null=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    record = models.JSONField(default=dict, help_text="The source row: column name to text.")
+    children = models.JSONField(default=list, help_text="The child rows that joined it.")
+    from_picture = models.BooleanField(default=False, help_text="No row describes it yet.")
+    status = models.CharField(
+        max_length=8, choices=Status, default=Status.SHOWN, db_default="shown"
+    )
+    embargo_until = models.DateField(null=True, blank=True, help_text="The first day it is shown.")
+    is_sensitive = models.BooleanField(default=False, db_default=False)
+    cover = models.ForeignKey("Media", models.SET_NULL, null=True, related_name="+")
+
+    objects = ItemQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "identifier"], name="one_identifier")
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.identifier
+
+    def get_absolute_url(self) -> str:
+        return reverse("explore:item", args=[self.pk])
+
+
+class SearchText(models.Model):
+    """An item's words, folded, with a space on either side of each.
+
+    A table of its own, so that a search scans these and not the whole records.
+    """
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="search_text")
+    title = models.TextField()
+    text = models.TextField()

@@ -1,0 +1,1 @@
+"""Looking after items: editing, hiding, citizens' uploads and the staff inbox."""

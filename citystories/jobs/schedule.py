@@ -1,0 +1,53 @@
+"""The clock: repeats the apps' checks, takes up abandoned jobs, and wakes workers."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from citystories.jobs.broker import wake
+from citystories.jobs.models import Job
+from citystories.jobs.queue import due_jobs
+from citystories.jobs.registry import Check, checks
+from citystories.jobs.runner import requeue_abandoned
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.3
+REPEAT_WAKE_SECONDS = 5
+KEPT = timedelta(days=7)
+
+
+def forget_old_jobs() -> None:
+    old = Job.objects.filter(state=Job.State.DONE, created_at__lt=timezone.now() - KEPT)
+    Job.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:500])).delete()
+
+
+class Schedule:
+    def __init__(self) -> None:
+        own: dict[Check, float] = {requeue_abandoned: 2, forget_old_jobs: 60, self.wake_workers: 0}
+        self.intervals = {**checks(), **own}
+        self.due = dict.fromkeys(self.intervals, 0.0)
+        self.woken: dict[str, tuple[int, float]] = {}
+
+    def tick(self) -> None:
+        for check, seconds in self.intervals.items():
+            if time.monotonic() < self.due[check]:
+                continue
+            self.due[check] = time.monotonic() + seconds
+            try:
+                check()
+            except Exception:
+                logger.exception("A periodic check failed")
+                connection.close()
+        time.sleep(TICK_SECONDS)
+
+    def wake_workers(self) -> None:
+        newest = dict(due_jobs().order_by("pk").values_list("lane", "pk"))
+        for lane, pk in newest.items():
+            woken_for, woken_at = self.woken.get(lane, (0, 0.0))
+            if pk != woken_for or time.monotonic() - woken_at > REPEAT_WAKE_SECONDS:
+                self.woken[lane] = pk, time.monotonic()
+                wake(lane)

@@ -1,0 +1,1 @@
+"""Entity linking: catalogue text joined to DBpedia and to places."""

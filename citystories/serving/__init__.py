@@ -1,0 +1,1 @@
+"""`citystories serve`: the web, worker and model processes, and the clock."""

@@ -1,0 +1,46 @@
+"""What each of the site's processes runs."""
+
+import os
+
+from django.conf import settings
+from django.db import connections
+
+ROLES = ("web", "worker", "model", "schedule")
+BACKGROUND_NICENESS = {"worker": 5, "model": 15}
+
+
+def run_role(role: str, *, host: str, port: int) -> None:
+    connections.close_all()  # A forked process must not share one.
+    if role == "web":
+        run_web(host, port)
+    elif role == "schedule":
+        from citystories.jobs.schedule import Schedule
+
+        schedule = Schedule()
+        while True:
+            schedule.tick()
+    else:
+        from citystories.jobs.broker import run_worker
+
+        os.nice(BACKGROUND_NICENESS[role])
+        run_worker("model" if role == "model" else "general")
+
+
+def run_web(host: str, port: int) -> None:
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    Granian(
+        "citystories.wsgi:application",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=settings.WEB_PROCESSES,
+        blocking_threads=settings.WEB_THREADS,
+        backpressure=1024,  # Idle browsers keep connections open.
+        websockets=False,
+        log_level=LogLevels.warning,
+        respawn_failed_workers=True,
+        workers_kill_timeout=3,
+    ).serve()

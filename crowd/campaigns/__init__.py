@@ -1,0 +1,1 @@
+"""Campaigns, their questions, and the offers and answers that move them."""

@@ -1,0 +1,104 @@
+"""Store an answer, a skip or an undo, and move the question. All within the volunteer's seat."""
+
+import time
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from crowd.campaigns import sql
+from crowd.campaigns.beliefs import reconsider
+from crowd.campaigns.leases import LEASE_SECONDS, Held, set_state, spend
+from crowd.campaigns.models import Offer, Purpose
+from crowd.campaigns.seats import Seat
+from crowd.games.protocol import Value, Verdict
+
+
+class Stored(NamedTuple):
+    id: int
+    discount: str
+    verdict: Verdict | None  # for a real question that is still in play
+
+
+def store_answer(
+    seat: Seat,
+    offer: Held,
+    value: Value,
+    *,
+    ambiguous: bool = False,
+    reason: str = "",
+    seconds: float | None = None,
+    discount: str = "",
+) -> Stored:
+    """`seconds` is how long the page showed the photo; it cannot exceed the offer's age."""
+    age = max(0.0, time.time() - offer.issued_at)
+    seconds = age if seconds is None else min(seconds, age)
+    if seconds < seat.campaign.min_seconds:
+        discount = "fast"
+    (pk,) = sql.row(
+        "INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose, value,"
+        " is_ambiguous, reason, seconds, discount, created_at)"
+        " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id",
+        seat.campaign.pk,
+        offer.question_id,
+        seat.id,
+        offer.purpose,
+        sql.dumps(value),
+        ambiguous,
+        reason,
+        seconds,
+        discount,
+        sql.moment(timezone.now()),
+    )
+    set_state(offer, Offer.State.ANSWERED)
+    seat.answered += 1
+    if offer.purpose != Purpose.REAL:
+        return Stored(pk, discount, None)
+    verdict = reconsider(seat.campaign, offer.question_id, leased=-offer.holds_lease)
+    if change := (not discount) - offer.holds_lease:
+        spend(seat.campaign, change)
+    return Stored(pk, discount, verdict)
+
+
+def live_answer(seat: Seat, offer: Held) -> Stored | None:
+    found = sql.row(
+        "SELECT id, discount FROM campaigns_answer"
+        " WHERE participation_id = %s AND question_id = %s AND NOT (discount = 'undone')",
+        seat.id,
+        offer.question_id,
+    )
+    return Stored(found[0], found[1], None) if found else None
+
+
+def store_skip(seat: Seat, offer: Held) -> None:
+    set_state(offer, Offer.State.SKIPPED)
+    if offer.holds_lease:
+        reconsider(seat.campaign, offer.question_id, leased=-1, skips=int(not seat.is_pooled))
+        spend(seat.campaign, -1)
+
+
+def take_back(seat: Seat, offer: Held) -> Stored | None:
+    """Reopen an answered or skipped offer, ahead of the others. Gives the answer that it undid."""
+    answer = live_answer(seat, offer)
+    if answer:
+        sql.run("UPDATE campaigns_answer SET discount = 'undone' WHERE id = %s", answer.id)
+        seat.answered -= 1
+    sql.run(
+        "UPDATE campaigns_offer SET state = 'open', expires_at = %s WHERE id = %s",
+        time.time() + LEASE_SECONDS,
+        offer.id,
+    )
+    if offer.purpose == Purpose.REAL:
+        reconsider(seat.campaign, offer.question_id, leased=1)
+        if answer is None or answer.discount:
+            spend(seat.campaign, 1)
+    return answer
+
+
+def is_latest(seat: Seat, offer: Held) -> bool:
+    """A skip can always be taken back; an answer only until the next one."""
+    latest = sql.row(
+        "SELECT question_id FROM campaigns_answer WHERE participation_id = %s"
+        " AND discount <> 'undone' ORDER BY id DESC LIMIT 1",
+        seat.id,
+    )
+    return offer.state == Offer.State.SKIPPED or latest == (offer.question_id,)

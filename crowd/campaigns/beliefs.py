@@ -1,0 +1,143 @@
+"""From one question's answers to where it stands. The request and the refit share these rules."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from crowd.campaigns import sql
+from crowd.campaigns.models import Campaign, Question
+from crowd.games.protocol import Game, Value, Verdict, Vote
+
+OPEN, SETTLED, DISPUTED = "open", "settled", "disputed"
+CLOSED = (Question.State.REVIEWED, Question.State.WITHDRAWN)
+
+AMBIGUOUS_WEIGHT = 0.5
+AMBIGUOUS_TO_DISPUTE = 3
+SKIPS_TO_DISPUTE = 10
+
+# An answer's columns, with whether it is by an unproven guest. `a` is the answer.
+SAID = "a.value, a.is_ambiguous, (u.role = 'guest' AND NOT p.is_qualified)"
+COUNTED_ANSWERS = (
+    "campaigns_answer a JOIN campaigns_participation p ON p.id = a.participation_id"
+    " JOIN accounts_user u ON u.id = p.volunteer_id WHERE a.discount = ''"
+)
+
+
+class Said(NamedTuple):
+    value: Value
+    is_ambiguous: bool
+    is_pooled: bool
+
+
+class Tally(NamedTuple):
+    answers: int = 0
+    guests: int = 0  # answers by guests who have passed no quiz
+    people: int = 0  # who answered all that is asked today, with those guests as one
+    doubters: int = 0  # of the people, those who found it ambiguous
+    named: int = 0  # of the people, those who are not such guests
+
+
+class Position(NamedTuple):
+    state: str
+    wanted: int
+    priority: float
+
+
+def weigh(game: Game, answers: Sequence[Said]) -> tuple[list[float], Tally]:
+    """Each answer's weight as evidence, and a count of the people behind them."""
+    guests = sum(answer.is_pooled for answer in answers)
+    weights = [
+        (AMBIGUOUS_WEIGHT if ambiguous else 1.0) / (guests if pooled else 1)
+        for _value, ambiguous, pooled in answers
+    ]
+    current = [said for said in answers if said.is_ambiguous or game.is_complete(said.value)]
+    named = [said for said in current if not said.is_pooled]
+    people = len(named) + (len(current) > len(named))
+    doubters = sum(said.is_ambiguous for said in named)
+    return weights, Tally(len(answers), guests, people, doubters, len(named))
+
+
+def conclude(
+    campaign: Campaign, pk: int, verdict: Verdict, tally: Tally, *, skips: int, min_answers: int
+) -> Position:
+    """Add to the game's verdict what holds in every game."""
+    state, wanted = verdict.state, verdict.wanted
+    limit = max(campaign.fixed_answers or campaign.max_answers, min_answers)
+    doubted = tally.doubters > 0 and 2 * tally.doubters >= tally.named
+    if tally.people < min_answers:
+        state, wanted = OPEN, min_answers - tally.people
+    elif tally.people and not tally.named:
+        state, wanted = OPEN, max(1, wanted)
+    elif doubted:
+        enough = tally.people >= limit or (
+            tally.doubters >= AMBIGUOUS_TO_DISPUTE and not campaign.fixed_answers
+        )
+        state, wanted = (DISPUTED, 0) if enough else (OPEN, max(1, wanted))
+    out_of_people = campaign.status == Campaign.Status.FINISHED and tally.answers > 0
+    if state == OPEN and (out_of_people or skips >= SKIPS_TO_DISPUTE):
+        state, wanted = DISPUTED, 0
+    # With no limit on answers, the order changes nothing but how soon results come: so finish what
+    # is started. Under a budget or a deadline, every answer goes where it is worth most.
+    unlimited = campaign.budget is None and campaign.deadline is None
+    head_start = 1.0 if min_answers or (unlimited and tally.answers) else 0.0
+    return Position(state, wanted, head_start + verdict.worth + shuffle(pk))
+
+
+def shuffle(pk: int) -> float:
+    """Breaks ties in priority, so that neighbours in the catalogue are not neighbours in play."""
+    return pk * 0.6180339887498949 % 1 * 0.02
+
+
+def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) -> Verdict | None:
+    """Recompute a question from its answers, inside a transaction. None if staff have closed it.
+
+    `leased` and `skips` are added to its counts.
+    """
+    # Writing first locks the row: of two answers that arrive together, the second sees the first.
+    state, prior, topic, disagreement, skips, min_answers = sql.row(
+        "UPDATE campaigns_question SET version = version + 1, leased = leased + %s,"
+        " skips = skips + %s WHERE id = %s"
+        " RETURNING state, prior, topic, disagreement, skips, min_answers",
+        leased,
+        skips,
+        pk,
+    )
+    if state in CLOSED:
+        return None
+    found = sql.rows(
+        f"SELECT {SAID}, p.reliability FROM {COUNTED_ANSWERS}"
+        " AND a.question_id = %s AND a.purpose = 'real'",
+        pk,
+    )
+    answers = [Said(sql.loads(value), ambiguous, pooled) for value, ambiguous, pooled, _ in found]
+    weights, tally = weigh(campaign.game, answers)
+    votes = [
+        Vote(said.value, sql.loads(columns[3]), weight)
+        for said, columns, weight in zip(answers, found, weights, strict=True)
+    ]
+    verdict = campaign.game.judge(
+        votes,
+        prior=sql.loads(prior),
+        topic=topic,
+        people=tally.people,
+        disagreement=disagreement,
+        rule=campaign.rule,
+    )
+    position = conclude(campaign, pk, verdict, tally, skips=skips, min_answers=min_answers)
+    informed = bool(answers) or prior is not None
+    sql.run(STORE, *stored(verdict, tally, position, informed=informed, stale=True), pk)
+    return verdict._replace(state=position.state)
+
+
+STORE = (
+    "UPDATE campaigns_question SET belief = %s, confidence = %s, answer_count = %s,"
+    " guest_count = %s, state = %s, wanted = %s, priority = %s, is_stale = (is_stale OR %s)"
+    " WHERE id = %s"
+)
+
+
+def stored(
+    verdict: Verdict, tally: Tally, position: Position, *, informed: bool, stale: bool
+) -> tuple[Any, ...]:
+    """The parameters of STORE. With neither an answer nor a prediction there is no belief."""
+    belief = (sql.dumps(verdict.belief), verdict.confidence) if informed else (None, None)
+    return (*belief, tally.answers, tally.guests, *position, stale)

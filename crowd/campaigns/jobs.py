@@ -1,0 +1,31 @@
+from collections.abc import Iterator
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from citystories.jobs.queue import start_job
+from citystories.jobs.registry import Progress, every, job
+from crowd.campaigns.leases import release_expired
+from crowd.campaigns.lifecycle import finish_campaign
+from crowd.campaigns.models import Campaign, Offer
+from crowd.campaigns.questions import add_questions
+
+every(10)(release_expired)
+
+
+@job("campaigns.extend", priority=5)
+def extend_campaigns(*, collection_id: int) -> Iterator[Progress]:
+    """Ask about the items that an import has added."""
+    campaigns = Campaign.objects.filter(collection_id=collection_id)
+    for campaign in campaigns.exclude(status=Campaign.Status.FINISHED):
+        yield from add_questions(campaign)
+        start_job("results.embed", campaign_id=campaign.pk)
+
+
+@every(10)
+def finish_when_over() -> None:
+    over = Q(deadline__lte=timezone.now()) | Q(spent__gte=F("budget"))
+    for campaign in Campaign.objects.filter(over, status=Campaign.Status.RUNNING):
+        out = Offer.objects.filter(participation__campaign=campaign, state=Offer.State.OPEN)
+        if not campaign.is_running or not out.exists():
+            finish_campaign(campaign=campaign, by=None)

@@ -1,0 +1,128 @@
+"""Offers as leases: a question is out with no more people than it still needs."""
+
+import time
+from typing import NamedTuple
+
+from django.db import transaction
+
+from crowd.campaigns import sql
+from crowd.campaigns.models import Campaign, Offer, Purpose, new_secret
+from crowd.campaigns.routing import candidates
+from crowd.campaigns.seats import Seat, take_seat
+
+LEASE_SECONDS = 300
+
+
+class Held(NamedTuple):
+    """An offer, as the answer loop reads it."""
+
+    id: int
+    token: str
+    question_id: int
+    purpose: str
+    state: str
+    revision: int
+    issued_at: float
+
+    @property
+    def holds_lease(self) -> bool:
+        return self.purpose == Purpose.REAL and self.state == Offer.State.OPEN
+
+
+HELD = ", ".join(Held._fields)
+
+
+def offer_by_token(token: str) -> Held:
+    return Held(*sql.row(f"SELECT {HELD} FROM campaigns_offer WHERE token = %s", token))
+
+
+def in_hand(seat: Seat) -> list[Held]:
+    """The volunteer's open offers, oldest first. Being here, they keep them a while longer."""
+    found = sql.rows(
+        "UPDATE campaigns_offer SET expires_at = %s"
+        f" WHERE participation_id = %s AND state = 'open' RETURNING {HELD}",
+        time.time() + LEASE_SECONDS,
+        seat.id,
+    )
+    return sorted((Held(*columns) for columns in found), key=lambda offer: offer.issued_at)
+
+
+def make_offer(seat: Seat, question_id: int, purpose: str) -> Held:
+    """Put a question to a volunteer. An offer that they let expire comes back under its token."""
+    now = time.time()
+    columns = sql.row(
+        "INSERT INTO campaigns_offer"
+        " (token, participation_id, question_id, purpose, state, revision, issued_at, expires_at)"
+        " VALUES (%s, %s, %s, %s, 'open', %s, %s, %s)"
+        " ON CONFLICT (participation_id, question_id) DO UPDATE SET state = 'open',"
+        " purpose = excluded.purpose, revision = excluded.revision,"
+        f" issued_at = excluded.issued_at, expires_at = excluded.expires_at RETURNING {HELD}",
+        new_secret(),
+        seat.id,
+        question_id,
+        str(purpose),
+        seat.campaign.revision,
+        now,
+        now + LEASE_SECONDS,
+    )
+    return Held(*columns)
+
+
+def lease_next(seat: Seat) -> Held | None:
+    """Lease the best real question for this volunteer, if one is left."""
+    if not spend(seat.campaign, 1, within_budget=True):
+        return None
+    for _attempt in range(3):
+        found = candidates(seat)
+        for candidate in found:
+            # The condition is the lease. Skipping a locked row, instead of waiting for it, keeps
+            # two volunteers who each hold the other's next question from a deadlock.
+            if sql.run(
+                "UPDATE campaigns_question SET leased = leased + 1 WHERE id = (SELECT id FROM"
+                f" campaigns_question WHERE id = %s AND leased < wanted{sql.skip_locked()})",
+                candidate.id,
+            ):
+                seat.cursor, seat.last_topic = candidate.priority, candidate.topic
+                return make_offer(seat, candidate.id, Purpose.REAL)
+        if not found:
+            break
+    spend(seat.campaign, -1)
+    return None
+
+
+def spend(campaign: Campaign, answers: int, *, within_budget: bool = False) -> bool:
+    """Count answers against the budget, where there is one. False if it has no room for them."""
+    if campaign.budget is None:
+        return True
+    return bool(
+        sql.run(
+            "UPDATE campaigns_campaign SET spent = spent + %s"
+            " WHERE id = %s AND (%s OR spent < budget)",
+            answers,
+            campaign.pk,
+            not within_budget,
+        )
+    )
+
+
+def set_state(offer: Held, state: str) -> None:
+    sql.run("UPDATE campaigns_offer SET state = %s WHERE id = %s", str(state), offer.id)
+
+
+def release(seat: Seat, offer: Held) -> None:
+    """Take back an open offer. It can still be answered late, or be offered to them again."""
+    set_state(offer, Offer.State.EXPIRED)
+    if offer.holds_lease:
+        sql.run(
+            "UPDATE campaigns_question SET leased = leased - 1 WHERE id = %s", offer.question_id
+        )
+        spend(seat.campaign, -1)
+
+
+def release_expired() -> None:
+    overdue = Offer.objects.filter(state=Offer.State.OPEN, expires_at__lt=time.time())
+    for offer in overdue.select_related("participation__volunteer"):
+        with transaction.atomic():
+            seat = take_seat(volunteer=offer.participation.volunteer, token=offer.token)
+            if overdue.filter(pk=offer.pk).exists():  # They may have come back meanwhile.
+                release(seat, offer_by_token(offer.token))

@@ -1,0 +1,176 @@
+"""Create, change, start, pause and finish a campaign. Pages, API and commands all come here."""
+
+from collections import deque
+from itertools import count
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from citystories.accounts.models import User, record
+from citystories.archive.models import Collection, Statement
+from citystories.jobs.queue import start_job
+from crowd.campaigns.models import Audience, Campaign, Link, Offer, Purpose
+from crowd.campaigns.questions import add_questions, assign_topics
+from crowd.games import GAMES
+
+
+def create_campaign(
+    *,
+    collection: Collection,
+    by: User | None,
+    title: str = "",
+    slug: str = "",
+    game_name: str = "categories",
+    settings: dict[str, Any] | None = None,
+    **options: Any,
+) -> Campaign:
+    """A draft with its questions. `options` are further fields of Campaign."""
+    if game_name not in GAMES:
+        raise ValidationError(
+            _("There is no game “%(name)s”. The games are: %(games)s.")
+            % {"name": game_name, "games": ", ".join(GAMES)}
+        )
+    if not collection.items.exists():
+        raise ValidationError(_("“%s” has no items yet. Import some first.") % collection)
+    title = title or collection.title
+    campaign = Campaign(
+        collection=collection,
+        title=title,
+        slug=slug or free_slug(title),
+        game_name=game_name,
+        settings=GAMES[game_name].configure(settings or {}, current=None, revision=1),
+        **options,
+    )
+    check(campaign)
+    with transaction.atomic():
+        campaign.save()
+        Link.objects.create(campaign=campaign)
+        record(by, "created", campaign)
+        # Should this process die below, the job adds the remaining questions.
+        start_job("campaigns.extend", delay=30, collection_id=collection.pk)
+    deque(add_questions(campaign), maxlen=0)
+    start_job("results.embed", campaign_id=campaign.pk)
+    return campaign
+
+
+def free_slug(title: str) -> str:
+    stem = slugify(title)[:60].strip("-") or "campaign"
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in slugs if not Campaign.objects.filter(slug=slug).exists())
+
+
+def check(campaign: Campaign) -> None:
+    campaign.full_clean()
+    columns = campaign.collection.columns
+    showable = ["title", "description", *(f"column:{name}" for name in columns)]
+    if not isinstance(campaign.shown, list) or any(n not in showable for n in campaign.shown):
+        raise ValidationError({"shown": _("Choose among: %s.") % ", ".join(showable)})
+    if campaign.topic_column and campaign.topic_column not in columns:
+        raise ValidationError({"topic_column": _("Choose among: %s.") % ", ".join(columns)})
+    if campaign.model_may_settle and campaign.budget is None:
+        raise ValidationError(
+            {"model_may_settle": _("The model may settle items alone only under a budget.")}
+        )
+
+
+def update_campaign(
+    *, campaign: Campaign, by: User | None, settings: dict[str, Any] | None = None, **options: Any
+) -> Campaign:
+    """Change texts, rules or the game's settings, at any time. Answers are always kept."""
+    with transaction.atomic():
+        before = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        after = Campaign.objects.get(pk=campaign.pk)
+        changes = {name: new for name, new in options.items() if getattr(before, name) != new}
+        if settings is not None:
+            changes |= revised(before, settings)
+        for name, value in changes.items():
+            setattr(after, name, value)
+        check(after)
+        if "budget" in changes:
+            changes["spent"] = answers_spent(before)
+        record(by, "changed", campaign, fields=sorted(changes))
+        campaign.change(**changes)
+        if "estimate" in changes:
+            campaign.participations.update(reliability=None)
+        start_job("results.refit", campaign_id=campaign.pk)
+        if "settings" in changes:
+            start_job("results.embed", campaign_id=campaign.pk)
+            start_job("results.republish", campaign_id=campaign.pk)
+    if "topic_column" in changes:
+        assign_topics(campaign)
+    return campaign
+
+
+def revised(campaign: Campaign, wanted: dict[str, Any]) -> dict[str, Any]:
+    game, revision = type(campaign.game), campaign.revision + 1
+    settings = game.configure(wanted, current=campaign.settings, revision=revision)
+    if settings == campaign.settings:
+        return {}
+    shape = game(settings).shape
+    if shape[0] != campaign.game.shape[0] and (
+        campaign.answers.exists() or campaign.questions.filter(known__isnull=False).exists()
+    ):
+        raise ValidationError(
+            _("This would change the meaning of the answers given so far. Start a new campaign.")
+        )
+    changes: dict[str, Any] = {"settings": settings, "revision": revision}
+    return changes if shape == campaign.game.shape else {**changes, "estimate": {}}
+
+
+def answers_spent(campaign: Campaign) -> int:
+    leases = Offer.objects.filter(
+        participation__campaign=campaign, state=Offer.State.OPEN, purpose=Purpose.REAL
+    )
+    return campaign.answers.filter(purpose=Purpose.REAL, discount="").count() + leases.count()
+
+
+def start_campaign(*, campaign: Campaign, by: User | None, audience: str | None = None) -> None:
+    if audience is not None and audience not in Audience.values:
+        raise ValidationError(_("Say who may play: %s.") % ", ".join(Audience.values))
+    campaign.status = Campaign.Status.RUNNING
+    if not campaign.is_running:
+        campaign.refresh_from_db()
+        raise ValidationError(_("The deadline has passed. Move or remove it first."))
+    set_status(campaign, by, Campaign.Status.RUNNING, audience=audience or campaign.audience)
+
+
+def pause_campaign(*, campaign: Campaign, by: User | None) -> None:
+    if campaign.status not in (Campaign.Status.RUNNING, Campaign.Status.PAUSED):
+        raise ValidationError(_("Only a running campaign can be paused."))
+    set_status(campaign, by, Campaign.Status.PAUSED)
+
+
+def finish_campaign(*, campaign: Campaign, by: User | None) -> None:
+    """Stop asking. What people began and could not settle goes to review as disputed."""
+    if campaign.status == Campaign.Status.DRAFT:
+        raise ValidationError(_("This campaign has not started."))
+    set_status(campaign, by, Campaign.Status.FINISHED)
+
+
+def set_status(campaign: Campaign, by: User | None, status: str, **fields: Any) -> None:
+    with transaction.atomic():
+        campaign.change(status=status, **fields)
+        record(by, status, campaign, **fields)
+        start_job("results.refit", campaign_id=campaign.pk)
+        start_job("results.republish", campaign_id=campaign.pk)
+
+
+def delete_campaign(*, campaign: Campaign, by: User | None) -> None:
+    """Only one that nobody has answered: volunteers' work goes with its collection alone."""
+    if campaign.answers.exists():
+        raise ValidationError(_("People have answered in this campaign. Finish it instead."))
+    with transaction.atomic():
+        record(by, "deleted", campaign, title=campaign.title)
+        Statement.objects.filter(scheme=campaign.slug, origin__startswith="question:").delete()
+        campaign.delete()
+
+
+def close_link(*, link: Link, by: User | None) -> None:
+    """End a link, and with it the invitation of those who came by it."""
+    with transaction.atomic():
+        Link.objects.filter(pk=link.pk).update(is_active=False)
+        link.participations.update(is_invited=False)
+        record(by, "closed", link)

@@ -1,0 +1,125 @@
+"""Which question to offer: a short list by stored priority, ranked for this volunteer."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from crowd.campaigns import sql
+from crowd.campaigns.seats import Seat
+from mlcore.crowd import rank
+
+SHORT_LIST = 8
+# More answers by unproven guests add nothing, since together they weigh one.
+GUESTS_PER_QUESTION = 3
+# The search restarts from the top once per this many of a volunteer's answers so far.
+RESTART_SHARE = 32
+NEAR_KM = 50
+
+
+class Candidate(NamedTuple):
+    id: int
+    priority: float
+    topic: int
+    language: str
+    latitude: float | None
+    longitude: float | None
+
+
+def candidates(seat: Seat) -> list[Candidate]:
+    """Open questions that this volunteer has not met, the best for them first.
+
+    What a regular has answered may stay open, at the top of the order. Their search therefore goes
+    on from where it last ended, and restarts so rarely that passing over their own answers costs a
+    constant amount per answer.
+    """
+    seat.cursor_uses += 1
+    if seat.cursor_uses > seat.answered // RESTART_SHARE:
+        seat.cursor, seat.cursor_uses = None, 0
+    found = short_list(seat)
+    if not found and seat.cursor is not None:
+        seat.cursor, seat.cursor_uses = None, 0
+        found = short_list(seat)
+    return ranked(seat, found)
+
+
+def short_list(seat: Seat) -> list[Candidate]:
+    guests = min(GUESTS_PER_QUESTION, seat.campaign.fixed_answers or seat.campaign.max_answers)
+    found = sql.rows(
+        "SELECT q.id, q.priority, q.topic, i.language, i.latitude, i.longitude"
+        " FROM campaigns_question q JOIN archive_item i ON i.id = q.item_id"
+        " WHERE q.campaign_id = %s AND q.leased < q.wanted AND q.priority <= %s"
+        f" AND {seat.may_see} AND (%s OR q.guest_count < %s) AND NOT EXISTS ("
+        "  SELECT 1 FROM campaigns_offer o"
+        "  WHERE o.participation_id = %s AND o.question_id = q.id AND o.state <> 'expired')"
+        f" ORDER BY q.priority DESC LIMIT {SHORT_LIST}",
+        seat.campaign.pk,
+        1e9 if seat.cursor is None else seat.cursor,
+        not seat.is_pooled,
+        guests,
+        seat.id,
+    )
+    return [Candidate(*columns) for columns in found]
+
+
+def ranked(seat: Seat, found: list[Candidate]) -> list[Candidate]:
+    person, topics = seat.volunteer, seat.campaign.topics
+    has_home = person.latitude is not None and person.longitude is not None
+    if len(found) < 2 or not (topics or person.languages or has_home):
+        return found
+    liked = {interest.casefold() for interest in person.interests}
+    order = rank(
+        np.array([candidate.priority for candidate in found]),
+        skill=by_topic(found, topic_skill(seat)),
+        taste=by_topic(found, sql.loads(seat.tastes)),
+        repeat=np.array([c.topic == seat.last_topic != -1 for c in found], dtype=float),
+        interest=by_topic(found, [topic.casefold() in liked for topic in topics])
+        if liked
+        else None,
+        language=np.array([reads(person.languages, c.language) for c in found], dtype=float)
+        if person.languages
+        else None,
+        nearness=np.array([nearness(seat, c) for c in found]) if has_home else None,
+    )
+    return [found[index] for index in order]
+
+
+def topic_skill(seat: Seat) -> list[float]:
+    """What their answers here show and, where they have played them, what the play-cards show."""
+    topics, cards = seat.campaign.topics, seat.volunteer.card_skill
+    learned = dict(enumerate(sql.loads(seat.topic_skill) or []))
+    skills = [learned.get(number, 0.5) for number in range(len(topics))]
+    return [
+        (skill + cards.get(topic.casefold(), skill)) / 2
+        for topic, skill in zip(topics, skills, strict=True)
+    ]
+
+
+def by_topic(found: list[Candidate], values: Sequence[float] | None) -> np.ndarray:
+    """Each candidate's entry in a list by topic; the list's mean where it has none."""
+    values = values or [0.5]
+    usual = sum(values) / len(values)
+    return np.array(
+        [values[c.topic] if 0 <= c.topic < len(values) else usual for c in found], float
+    )
+
+
+LANGUAGE_NAMES = {"ger": "de", "all": "de", "ang": "en"}
+
+
+def reads(languages: list[str], language: str) -> bool:
+    """Catalogues write "fr", "fre", "French" or "français"."""
+    name = language.casefold()
+    return not name or LANGUAGE_NAMES.get(name[:3], name[:2]) in languages
+
+
+def nearness(seat: Seat, candidate: Candidate) -> float:
+    """1 at the volunteer's home, a half at NEAR_KM, and 0 for an item with no position."""
+    home = seat.volunteer
+    if candidate.latitude is None or candidate.longitude is None:
+        return 0.0
+    north = candidate.latitude - (home.latitude or 0)
+    east = (candidate.longitude - (home.longitude or 0) + 180) % 360 - 180
+    kilometres = 111 * math.hypot(north, east * math.cos(math.radians(candidate.latitude)))
+    return NEAR_KM / (NEAR_KM + kilometres)

@@ -1,0 +1,57 @@
+"""Plain SQL for the answer loop, where building ORM queries would cost more than running them.
+
+Every statement is written once and runs on SQLite and PostgreSQL. JSON comes back as text.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from django.db import connection, transaction
+
+# Rows in one background transaction: a few milliseconds, so that volunteers never notice.
+BATCH = 400
+
+
+def rows(sql: str, *params: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall())
+
+
+def row(sql: str, *params: Any) -> Any:
+    """The first row, or None."""
+    return next(iter(rows(sql, *params)), None)
+
+
+def run(sql: str, *params: Any) -> int:
+    """Execute, and count the rows written."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return int(cursor.rowcount)
+
+
+def run_in_batches(sql: str, params: Iterable[Sequence[Any]]) -> None:
+    remaining = iter(params)
+    while batch := list(islice(remaining, BATCH)):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(sql, batch)
+
+
+def skip_locked() -> str:
+    """SQLite has one writer at a time, so it has no row locks to skip."""
+    return " FOR UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
+
+
+def moment(value: datetime) -> Any:
+    return connection.ops.adapt_datetimefield_value(value)
+
+
+def loads(text: str | None) -> Any:
+    return None if text is None else json.loads(text)
+
+
+def dumps(value: Any) -> str | None:
+    return None if value is None else json.dumps(value, separators=(",", ":"))

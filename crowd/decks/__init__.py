@@ -1,0 +1,1 @@
+"""Play-cards: guess the year, and qualify for a topic."""

@@ -1,0 +1,279 @@
+"""Values are `{key: bool}` and beliefs `{key: probability}`. A missing key was not asked."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from crowd.games.categories import settings as category_settings
+from crowd.games.protocol import (
+    MIN_AUDIT,
+    Belief,
+    Evidence,
+    Game,
+    Lesson,
+    Prediction,
+    Refit,
+    Value,
+    Verdict,
+    Vote,
+)
+from mlcore.crowd import Merger, StoppingRule, Votes, fit, worth
+
+
+class Categories(Game):
+    name = "categories"
+    field = "category"
+    template = "games/categories.html"
+
+    @classmethod
+    def configure(
+        cls, wanted: dict[str, Any], *, current: dict[str, Any] | None, revision: int
+    ) -> dict[str, Any]:
+        return category_settings.configure(wanted, current=current, revision=revision)
+
+    @cached_property
+    def categories(self) -> list[dict[str, Any]]:
+        return [category for category in self.settings["categories"] if not category["retired"]]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [category["key"] for category in self.categories]
+
+    @cached_property
+    def multiple(self) -> bool:
+        return bool(self.settings["multiple"])
+
+    @property
+    def kind(self) -> Any:
+        return "multi" if self.multiple else "single"
+
+    @property
+    def shape(self) -> list[str]:
+        return [self.kind, *self.keys]
+
+    @cached_property
+    def merger(self) -> Merger:
+        return Merger(self.estimate) if self.estimate else Merger.start(self.kind, len(self.keys))
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        everything = self.settings["categories"]
+        names = {category["name"].casefold(): category["key"] for category in everything}
+        return names | {category["key"]: category["key"] for category in everything}
+
+    def read_form(self, data: QueryDict) -> Any:
+        return data.getlist("value")
+
+    def read_cell(self, text: str) -> Any:
+        # Names come first here: a spreadsheet knows nothing of keys.
+        keys = {category["name"].casefold(): category["key"] for category in self.categories}
+        parts = [" ".join(part.split()) for part in re.split(r"[;|\n]", text)]
+        names = [
+            name.strip()
+            for part in parts
+            for name in ([part] if part.casefold() in keys else part.split(","))
+        ]
+        return [keys.get(name.casefold(), name) for name in names if name]
+
+    def clean(self, given: Any, *, revision: int | None = None, unsure: bool = False) -> Value:
+        given = [given] if isinstance(given, str) else given
+        if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+            raise ValidationError(_("The answer must be a list of categories."))
+        chosen = {self.key_of(name) for name in given}
+        if unsure and not chosen:
+            return {}
+        if not self.multiple and len(chosen) != 1:
+            raise ValidationError(_("Choose exactly one category."))
+        asked = {
+            category["key"]: False
+            for category in self.categories
+            if revision is None or category["added"] <= revision
+        }
+        return asked | dict.fromkeys(chosen, True)
+
+    def key_of(self, name: str) -> str:
+        try:
+            return self.spellings[name.strip().casefold()]
+        except KeyError:
+            choices = ", ".join(category["name"] for category in self.categories)
+            raise ValidationError(
+                _("There is no category “%(name)s”. The categories are: %(choices)s.")
+                % {"name": name[:80], "choices": choices}
+            ) from None
+
+    def plain(self, value: Value) -> Any:
+        return [key for key in self.keys if value.get(key)]
+
+    def words(self, value: Value) -> list[str]:
+        return [category["name"] for category in self.categories if value.get(category["key"])]
+
+    def is_complete(self, value: Value) -> bool:
+        if self.multiple:
+            return all(key in value for key in self.keys)
+        return len(self.plain(value)) == 1
+
+    def closeness(self, value: Value, known: Value) -> float:
+        both = [key for key in self.keys if key in value and key in known]
+        either = sum(value[key] or known[key] for key in both)
+        return (
+            sum(value[key] and known[key] for key in both) / either if either else float(any(both))
+        )
+
+    def encode(self, value: Value) -> Any:
+        """A value as `mlcore` takes it, or None if it says nothing on today's categories."""
+        if self.multiple:
+            marks = [int(value.get(key, -1)) for key in self.keys]
+            return marks if max(marks) >= 0 else None
+        return next((index for index, key in enumerate(self.keys) if value.get(key)), None)
+
+    def row(self, belief: Belief | None) -> list[float] | None:
+        """A belief in the order of today's categories, or None if it lacks one of them."""
+        if belief is None or not all(key in belief for key in self.keys):
+            return None
+        return [belief[key] for key in self.keys]
+
+    def belief_of(self, proba: NDArray[Any]) -> Belief:
+        return {key: round(p, 4) for key, p in zip(self.keys, proba.tolist(), strict=True)}
+
+    def matrix(self, values: Sequence[Any]) -> NDArray[np.float64]:
+        """Values or beliefs as rows, with NaN for all that they do not say."""
+        table = np.full((len(values), len(self.keys)), np.nan)
+        for index, value in enumerate(values):
+            if value and self.multiple:
+                table[index] = [value.get(key, np.nan) for key in self.keys]
+            elif value and any(row := [value.get(key, 0) for key in self.keys]):
+                table[index] = row
+        return table
+
+    def votes(
+        self,
+        question: NDArray[np.int64],
+        volunteer: NDArray[np.int64],
+        values: Sequence[Value],
+        weight: NDArray[np.float64],
+    ) -> Votes:
+        # Equal answers are one object, so that millions of them are encoded a few dozen times.
+        codes = {id(value): value for value in values}
+        codes = {identity: self.encode(value) for identity, value in codes.items()}
+        encoded = [codes[id(value)] for value in values]
+        kept = np.array([code is not None for code in encoded], dtype=bool)
+        table = np.array(
+            [code for code in encoded if code is not None], np.int8 if self.multiple else np.int64
+        )
+        table = table.reshape(-1, len(self.keys)) if self.multiple else table
+        return Votes(question[kept], volunteer[kept], table, weight[kept])
+
+    def judge(
+        self,
+        votes: Sequence[Vote],
+        *,
+        prior: Belief | None,
+        topic: int,
+        people: float,
+        disagreement: float,
+        rule: StoppingRule,
+    ) -> Verdict:
+        answers = [
+            (code, vote.reliability, vote.weight)
+            for vote in votes
+            if (code := self.encode(vote.value)) is not None
+        ]
+        proba = self.merger.belief(answers, self.row(prior), topic)
+        state, wanted = rule.verdict(self.merger, proba, people)
+        return Verdict(
+            self.belief_of(proba),
+            float(self.merger.confidence(proba)),
+            state,
+            int(wanted),
+            float(worth(self.merger, proba, people, disagreement)),
+        )
+
+    def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
+        model = self.matrix([prior if self.row(prior) else None for prior in evidence.priors])
+        fitted = fit(
+            self.votes(evidence.question, evidence.volunteer, evidence.values, evidence.weight),
+            kind=self.kind,
+            n_items=len(evidence.priors),
+            n_workers=evidence.volunteer_count,
+            n_labels=len(self.keys),
+            model=model,
+            known=self.matrix(evidence.known),
+            audit=evidence.audit,
+            topics=evidence.topic if (evidence.topic >= 0).any() else None,
+            method=self.settings["method"],
+            fusion=self.settings["fusion"],
+        )
+        # Hand-picked known answers calibrate, but only a random sample can vouch for the whole.
+        verified = bool(fitted.verified and evidence.audit.sum() >= MIN_AUDIT)
+        estimate = {**fitted.shared, "verified": verified}
+        merger, proba, people = Merger(estimate), fitted.proba, evidence.people
+        states, wanted = rule.verdicts(merger, proba, people)
+        confidence = np.asarray(merger.confidence(proba))
+        worths = np.asarray(worth(merger, proba, people, evidence.disagreement))
+        return Refit(
+            estimate=estimate,
+            verdict=lambda i: Verdict(
+                self.belief_of(proba[i]),
+                float(confidence[i]),
+                str(states[i]),
+                int(wanted[i]),
+                float(worths[i]),
+            ),
+            crowd_alone=lambda i: self.belief_of(fitted.crowd[i]),
+            model_alone=lambda i: (
+                None if np.isnan(model[i, 0]) else self.belief_of(fitted.model[i])
+            ),
+            reliability=fitted.worker,
+            skill=fitted.skill,
+            topic_skill=fitted.topic_skill,
+            answers_to_come=np.asarray(rule.forecast(merger, proba, people)),
+        )
+
+    @property
+    def prompts(self) -> list[tuple[str, str]]:
+        return [(category["name"], category["description"]) for category in self.categories]
+
+    def predict(self, lesson: Lesson) -> list[Prediction]:
+        from mlcore.model.classifier import predict  # Web processes do without scikit-learn.
+
+        found = predict(
+            lesson.pictures,
+            lesson.texts,
+            [f"{name}: {description}" for name, description in self.prompts],
+            lesson.prompts,
+            self.matrix(lesson.targets),
+            lesson.weights,
+            self.multiple,
+            lesson.ids,
+        )
+        return [
+            Prediction(None if np.isnan(proba[0]) else self.belief_of(proba), int(fold), float(gap))
+            for proba, fold, gap in zip(found.proba, found.fold, found.disagreement, strict=True)
+        ]
+
+    def result(self, belief: Belief) -> Value:
+        proba = np.array([belief.get(key, 0.0) for key in self.keys])
+        return dict(zip(self.keys, self.merger.decide(proba).tolist(), strict=True))
+
+    def shares(self, belief: Belief) -> dict[str, float]:
+        return {c["name"]: belief[c["key"]] for c in self.categories if c["key"] in belief}
+
+    def tally(self, values: Sequence[Value]) -> Belief:
+        marks = {key: [value[key] for value in values if key in value] for key in self.keys}
+        return {key: round(sum(said) / len(said), 4) for key, said in marks.items() if said}
+
+    def distance(self, first: Belief, second: Belief) -> float:
+        if first.keys() != second.keys():
+            return 1.0
+        if self.multiple:
+            flipped = any((first[key] > 0.5) != (second[key] > 0.5) for key in first)
+        else:
+            flipped = max(first, key=first.get) != max(second, key=second.get)
+        return 1.0 if flipped else float(max(abs(first[key] - second[key]) for key in first))

@@ -1,0 +1,187 @@
+"""What a game supplies. Leasing, gold, stopping, review, export and the API work over this.
+
+Three kinds of JSON pass through the engine, which never looks inside them: a *value* is what one
+person said or what is known, a *belief* is what all answers and the model add up to, and a
+*reliability* is what has been learned about one volunteer.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from django.http import QueryDict
+from numpy.typing import NDArray
+
+from mlcore.crowd import StoppingRule
+
+Value = Any
+Belief = Any
+Reliability = Any
+
+# Audit labels that it takes before any confidence is called verified.
+MIN_AUDIT = 30
+
+
+class Vote(NamedTuple):
+    value: Value
+    reliability: Reliability | None
+    weight: float
+
+
+class Verdict(NamedTuple):
+    """Where one question stands."""
+
+    belief: Belief
+    confidence: float
+    state: str
+    wanted: int
+    worth: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a campaign has learned. The first four run over answers, the rest over questions."""
+
+    question: NDArray[np.int64]
+    volunteer: NDArray[np.int64]
+    values: Sequence[Value]
+    weight: NDArray[np.float64]
+    priors: Sequence[Belief | None]
+    known: Sequence[Value | None]
+    audit: NDArray[np.bool_]
+    topic: NDArray[np.int64]
+    people: NDArray[np.float64]
+    disagreement: NDArray[np.float64]
+    volunteer_count: int
+
+
+@dataclass(frozen=True)
+class Refit:
+    """A game's reading of the evidence. Questions with a known answer are read as if unknown."""
+
+    estimate: dict[str, Any]
+    verdict: Callable[[int], Verdict]
+    crowd_alone: Callable[[int], Belief]
+    model_alone: Callable[[int], Belief | None]
+    reliability: Callable[[int], Reliability]
+    skill: NDArray[np.float64]
+    topic_skill: NDArray[np.float64] | None
+    answers_to_come: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What the model learns from. All but `prompts` run over questions."""
+
+    ids: NDArray[np.int64]
+    pictures: NDArray[np.float16] | None  # embeddings, with NaN rows where there is none
+    texts: Sequence[str]
+    targets: Sequence[Value | Belief | None]  # what people said
+    weights: NDArray[np.float64]
+    prompts: NDArray[np.float32] | None  # the embeddings of `Game.prompts`
+
+
+class Prediction(NamedTuple):
+    belief: Belief | None
+    fold: int
+    disagreement: float
+
+
+class Game(ABC):
+    """A game with one campaign's settings and, once there is one, its latest estimate."""
+
+    name: ClassVar[str]
+    field: ClassVar[str]  # of the statements that its results become
+    template: ClassVar[str]  # its controls, inside a form; gets `game` and maybe `chosen`
+
+    def __init__(self, settings: dict[str, Any], estimate: dict[str, Any] | None = None) -> None:
+        self.settings, self.estimate = settings, estimate or {}
+
+    @classmethod
+    @abstractmethod
+    def configure(
+        cls, wanted: dict[str, Any], *, current: dict[str, Any] | None, revision: int
+    ) -> dict[str, Any]:
+        """Check what staff entered, and give the settings to store as number `revision`."""
+
+    @property
+    @abstractmethod
+    def shape(self) -> list[str]:
+        """What is asked. When it changes, estimates and reliabilities no longer apply."""
+
+    @property
+    def verified(self) -> bool:
+        """Whether enough known answers stand behind the confidence."""
+        return bool(self.estimate.get("verified"))
+
+    @abstractmethod
+    def read_form(self, data: QueryDict) -> Any:
+        """The posted controls, in the form that the API takes."""
+
+    @abstractmethod
+    def read_cell(self, text: str) -> Any:
+        """A spreadsheet cell, in the form that the API takes."""
+
+    @abstractmethod
+    def clean(self, given: Any, *, revision: int | None = None, unsure: bool = False) -> Value:
+        """The value to store, or ValidationError. `revision` is that of the form they saw."""
+
+    @abstractmethod
+    def plain(self, value: Value) -> Any:
+        """A stored value in the form that the API takes."""
+
+    @abstractmethod
+    def words(self, value: Value) -> list[str]:
+        """A stored value as people read it; each entry becomes one statement."""
+
+    @abstractmethod
+    def is_complete(self, value: Value) -> bool:
+        """Whether it answers all that is asked today."""
+
+    @abstractmethod
+    def closeness(self, value: Value, known: Value) -> float:
+        """From 0, nothing in common, to 1, the same."""
+
+    @abstractmethod
+    def judge(
+        self,
+        votes: Sequence[Vote],
+        *,
+        prior: Belief | None,
+        topic: int,
+        people: float,
+        disagreement: float,
+        rule: StoppingRule,
+    ) -> Verdict:
+        """Merge one question's answers. This runs in every request."""
+
+    @abstractmethod
+    def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
+        """Learn from all answers at once. This runs in the background."""
+
+    @property
+    def prompts(self) -> list[tuple[str, str]]:
+        """Names and descriptions that the model compares pictures with."""
+        return []
+
+    @abstractmethod
+    def predict(self, lesson: Lesson) -> list[Prediction]:
+        """Train, and predict each question with a model that did not train on it."""
+
+    @abstractmethod
+    def result(self, belief: Belief) -> Value:
+        """The value that a belief comes to."""
+
+    @abstractmethod
+    def shares(self, belief: Belief) -> dict[str, float]:
+        """A belief as people read it: each possibility's probability."""
+
+    @abstractmethod
+    def tally(self, values: Sequence[Value]) -> Belief:
+        """The plain share of votes, with nobody weighed."""
+
+    @abstractmethod
+    def distance(self, first: Belief, second: Belief) -> float:
+        """From 0, the same belief, to 1; and 1 whenever they come to different results."""

@@ -1,0 +1,128 @@
+"""Play over the API. The play page makes the same calls, with its cookie instead of a token."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from citystories.accounts.permissions import MayPlay, person
+from crowd.campaigns.models import Campaign
+from crowd.play import turns
+
+AHEAD = OpenApiParameter(
+    "ahead", bool, description="Also lease the offer after the next, to preload its photo."
+)
+
+
+class DetailSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    text = serializers.CharField()
+
+
+class OfferSerializer(serializers.Serializer):
+    token = serializers.CharField()
+    title = serializers.CharField()
+    description = serializers.CharField()
+    details = DetailSerializer(many=True)
+    media_url = serializers.CharField(allow_null=True)
+    revision = serializers.IntegerField(help_text="Changes when the categories do.")
+
+
+class OutcomeSerializer(serializers.Serializer):
+    points = serializers.IntegerField()
+    total = serializers.IntegerField(help_text="Your points in this campaign.")
+    counted = serializers.BooleanField(help_text="False for an answer that came too fast.")
+    next = OfferSerializer(allow_null=True)
+    after = OfferSerializer(allow_null=True, help_text="Only with `ahead`.")
+
+
+class AnswerSerializer(serializers.Serializer):
+    value = serializers.JSONField(help_text='For categories, a list: `["place", "event"]`.')
+    ambiguous = serializers.BooleanField(default=False)
+    reason = serializers.CharField(default="", allow_blank=True, max_length=1000)
+    seconds = serializers.FloatField(
+        required=False, min_value=0, help_text="How long the photo was on the screen."
+    )
+
+
+class SkipSerializer(serializers.Serializer):
+    broken = serializers.BooleanField(default=False, help_text="The photo did not load.")
+
+
+# Building a serializer's fields costs more than using them, and validating changes nothing in it.
+ANSWER, SKIP = AnswerSerializer(), SkipSerializer()
+
+
+def hand_size(request: Request) -> int:
+    return 2 if request.query_params.get("ahead") in ("1", "true") else 1
+
+
+def reply(outcome: turns.Outcome) -> dict[str, Any]:
+    following, after, *_ = *outcome.hand, None, None
+    return {
+        "points": outcome.points,
+        "total": outcome.total,
+        "counted": outcome.counted,
+        "next": following,
+        "after": after,
+    }
+
+
+class Move(APIView):
+    permission_classes = [MayPlay]
+
+
+class Offers(Move):
+    @extend_schema(request=None, responses={200: OfferSerializer, 204: None}, tags=["play"])
+    def post(self, request: Request, slug: str) -> Response:
+        """The offer that you hold, or a new one. 204 when nothing is left for you."""
+        campaign = get_object_or_404(Campaign.objects.open_to(request.user), slug=slug)
+        hand = turns.deal(campaign=campaign, volunteer=person(request)).hand
+        return Response(hand[0]) if hand else Response(status=204)
+
+
+class Answer(Move):
+    @extend_schema(
+        request=AnswerSerializer, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"]
+    )
+    def post(self, request: Request, token: str) -> Response:
+        """Answer an offer. Sending it again changes nothing, so it is safe to retry."""
+        given = ANSWER.run_validation(request.data)
+        outcome = turns.answer(
+            token=token, volunteer=person(request), hand=hand_size(request), **given
+        )
+        return Response(reply(outcome))
+
+
+class Skip(Move):
+    @extend_schema(
+        request=SkipSerializer, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"]
+    )
+    def post(self, request: Request, token: str) -> Response:
+        """Pass on an offer, without penalty. It is not offered to you again."""
+        given = SKIP.run_validation(request.data or {})
+        outcome = turns.skip(
+            token=token, volunteer=person(request), hand=hand_size(request), **given
+        )
+        return Response(reply(outcome))
+
+
+class Undo(Move):
+    @extend_schema(request=None, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"])
+    def post(self, request: Request, token: str) -> Response:
+        """Take back your latest answer, or a skip. That offer is `next` again."""
+        outcome = turns.undo(token=token, volunteer=person(request), hand=hand_size(request))
+        return Response(reply(outcome))
+
+
+urlpatterns = [
+    path("offers/<slug:token>/answer/", Answer.as_view(), name="api-answer"),
+    path("offers/<slug:token>/skip/", Skip.as_view(), name="api-skip"),
+    path("offers/<slug:token>/undo/", Undo.as_view(), name="api-undo"),
+    path("campaigns/<slug:slug>/offers/", Offers.as_view(), name="api-offers"),
+]

@@ -1,0 +1,57 @@
+"""What a volunteer receives of an offer. It is the same for gold and for real questions, and
+holds nothing that leads to the item."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from django.urls import reverse
+
+from crowd.campaigns import sql
+from crowd.campaigns.models import Campaign
+
+Card = dict[str, Any]
+MAX_TEXT = 4000
+
+
+@cache
+def photo_path() -> str:
+    return reverse("play:photo", args=["TOKEN"]).replace("TOKEN", "{}")
+
+
+def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
+    if not tokens:
+        return []
+    columns = any(name.startswith("column:") for name in campaign.shown)
+    found = sql.rows(
+        f"SELECT o.token, o.revision, i.cover_id, i.title, i.description,"
+        f" {'i.record' if columns else 'NULL'} FROM campaigns_offer o"
+        " JOIN campaigns_question q ON q.id = o.question_id JOIN archive_item i ON i.id = q.item_id"
+        f" WHERE o.token IN ({', '.join(['%s'] * len(tokens))})",
+        *tokens,
+    )
+    made = {
+        token: {
+            "token": token,
+            "revision": revision,
+            "media_url": photo_path().format(token) if cover else None,
+            **texts(campaign, title, description, json.loads(record) if record else {}),
+        }
+        for token, revision, cover, title, description, record in found
+    }
+    return [made[token] for token in tokens]
+
+
+def texts(campaign: Campaign, title: str, description: str, record: dict[str, str]) -> Card:
+    """The catalogue's text, as far as staff chose to show it."""
+    columns = [
+        name.removeprefix("column:") for name in campaign.shown if name.startswith("column:")
+    ]
+    return {
+        "title": title[:MAX_TEXT] if "title" in campaign.shown else "",
+        "description": description[:MAX_TEXT] if "description" in campaign.shown else "",
+        "details": [
+            {"name": name, "text": record[name][:MAX_TEXT]} for name in columns if record.get(name)
+        ],
+    }

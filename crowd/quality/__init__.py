@@ -1,0 +1,1 @@
+"""Whom to believe: quiz, gold questions and standing."""

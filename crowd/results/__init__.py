@@ -1,0 +1,1 @@
+"""From answers to results: training, refits, reports and published statements."""

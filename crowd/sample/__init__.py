@@ -1,0 +1,1 @@
+"""The drawn sample collection, with its campaign and simulated volunteers."""

@@ -1,0 +1,1 @@
+"""What staff do: set up, watch and review."""

@@ -1,0 +1,1 @@
+"""Ways in besides an account: kiosks, classes and personal cards."""

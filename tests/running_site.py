@@ -1,0 +1,101 @@
+"""A real installation on loopback: `citystories serve` with its web, worker and model processes."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+import psutil
+import psycopg
+import pytest
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "It did not happen in time."
+        time.sleep(0.2)
+    return found
+
+
+class Site:
+    def __init__(self, home, database_url, **variables):
+        self.home, self.process = home, None
+        self.env = {**os.environ, "CITYSTORIES_HOME": str(home), **variables}
+        self.env["CITYSTORIES_DATABASE_URL"] = database_url
+        self.env["DJANGO_SETTINGS_MODULE"] = "citystories.settings"
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def command(self, *arguments):
+        command = [sys.executable, "-m", "citystories", *map(str, arguments)]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def start(self):
+        command = [sys.executable, "-m", "citystories", "serve", "--port", str(self.port)]
+        with (self.home / "serve.log").open("w") as log:
+            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+        wait_for(lambda: "is running" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+
+    def stop(self):
+        if self.process:
+            self.process.terminate()
+            self.process.wait()
+
+    @property
+    def log(self):
+        return (self.home / "serve.log").read_text()
+
+    @property
+    def setup_link(self):
+        return wait_for(lambda: re.search(r"http://\S+/setup/\S+", self.log))[0]
+
+    def processes(self, role):
+        """A role's process, and those that it forked."""
+        for child in psutil.Process(self.process.pid).children():
+            if child.status() != psutil.STATUS_ZOMBIE and role in child.cmdline():
+                return [child, *child.children(recursive=True)]
+        return []
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Token {token.strip()}"} if token else {}
+        return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=60)
+
+
+@contextmanager
+def own_database(name):
+    """An empty PostgreSQL database if the tests run on one; otherwise "", which means SQLite."""
+    if not (url := os.environ.get("CITYSTORIES_TEST_DATABASE_URL")):
+        yield ""
+        return
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f'DROP DATABASE IF EXISTS "{name}" WITH (FORCE)')
+        server.execute(f'CREATE DATABASE "{name}"')
+        yield urlsplit(url)._replace(path=f"/{name}").geturl()
+        server.execute(f'DROP DATABASE "{name}" WITH (FORCE)')
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Not yet started, so that a test can set `site.env` and run commands first."""
+    with own_database(f"site_{os.getpid()}") as url:
+        home = tmp_path / "home"
+        home.mkdir()
+        made = Site(home, url)
+        yield made
+        made.stop()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "site" in item.fixturenames:
+            item.add_marker(pytest.mark.processes)
