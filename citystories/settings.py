@@ -48,6 +48,7 @@ INSTALLED_APPS = [
     "citystories.filetools",
     "citystories.serving",
     "citystories.curation",
+    "citystories.harvest",
     "citystories.knowledge",
     "crowd.campaigns",
     "crowd.quality",

@@ -1,0 +1,1 @@
+"""Harvesting catalogues over OAI-PMH."""
