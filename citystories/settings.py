@@ -29,6 +29,7 @@ ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
 BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
 WEB_PROCESSES = env.int("CITYSTORIES_WEB_PROCESSES", 2)
 WEB_THREADS = env.int("CITYSTORIES_WEB_THREADS", 4)
+FETCH_ALLOW = env.list("CITYSTORIES_FETCH_ALLOW", default=[])
 
 INSTALLED_APPS = [
     "django.contrib.auth",
