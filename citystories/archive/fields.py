@@ -49,6 +49,12 @@ FIELDS = {
         "back verso ruckseite",
         "; ",
     ),
+    "media_url": Field(
+        _("Web address of the picture"),
+        "mediaurl imageurl pictureurl photourl fileurl bildurl urlimage iiifurl "
+        "iiifservice isshownby",
+        " ",
+    ),
     "title": Field(
         _("Title"),
         "title titre titel intitule bezeichnung bildtitel objekttitel caption legende "
@@ -105,6 +111,31 @@ FIELDS = {
     "rights": Field(
         _("Rights"), "rights droits rechte license licence lizenz copyright rightsstatement", "; "
     ),
+    "internal": Field(
+        _("Internal: yes keeps it hidden"),
+        "citystoriesinternal internal interne intern private prive privat hidden masque "
+        "gesperrt restricted confidential confidentiel vertraulich",
+        "; ",
+    ),
+    "access": Field(
+        _("Public: no or “internal” keeps it hidden"),
+        "public ispublic publique offentlich published publie veroffentlicht audience "
+        "visibility visibilite sichtbarkeit access acces zugang publicationstatus",
+        "; ",
+    ),
+    "sensitive": Field(
+        _("Sensitive"),
+        "citystoriessensitive sensitive issensitive sensible sensibel contentwarning "
+        "culturallysensitive",
+        "; ",
+    ),
+    "embargo": Field(
+        _("Under embargo until"),
+        "citystoriesembargo embargo embargountil embargodate embargoend findembargo "
+        "communicablele sperrfrist sperrfristende schutzfrist schutzfristende gesperrtbis",
+        "; ",
+    ),
+    "deleted": Field(_("Deleted from the catalogue"), "deleted supprime geloscht"),
 }
 KNOWN_NAMES = frozenset(name for field in FIELDS.values() for name in field.names.split())
 

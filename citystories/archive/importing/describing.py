@@ -1,5 +1,6 @@
 """An item's fields and search words, read from its row."""
 
+import datetime
 import html
 import re
 import unicodedata
@@ -7,10 +8,13 @@ from typing import NamedTuple
 
 from citystories.archive.fields import FIELDS, Mapping, columns_by_field
 from citystories.archive.values import is_blank, read_position, read_years, split_position
+from citystories.archive.values.marks import is_marked, is_yes, read_embargo, says_closed
+from citystories.archive.values.rights import statement_for
 from citystories.archive.words import words
 
 _ENTITY = re.compile(r"&#?\w+;")
 _UNSEARCHED = ("rights", "language", "file", "parent", "latitude", "longitude", "position")
+_RESTRICTING = ("internal", "access", "sensitive", "embargo", "deleted")
 _ADDRESS_OR_MEASURE = re.compile(r"https?://|/\w|-?\d+\.\d{5}")
 
 
@@ -29,12 +33,36 @@ class Description(NamedTuple):
     year_to: int | None = None
     latitude: float | None = None
     longitude: float | None = None
+    date_is_approximate: bool = False
+    rights_uri: str = ""
+
+
+class Restrictions(NamedTuple):
+    """Apart from `Description`, since an import may only tighten these: see `restricting`."""
+
+    internal: bool = False
+    sensitive: bool = False
+    embargo_until: datetime.date | None = None
+    deleted: bool = False
 
 
 class Describer:
     def __init__(self, mapping: Mapping) -> None:
         self.columns = columns_by_field(mapping)
         self.unsearched = {column for column in mapping if mapping[column] in _UNSEARCHED}
+        self.restricts = not self.columns.keys().isdisjoint(_RESTRICTING)
+
+    def restrictions(self, record: dict[str, str]) -> Restrictions:
+        internal, access, sensitive, embargo, deleted = (
+            [record.get(column, "").strip() for column in self.columns.get(field, ())]
+            for field in _RESTRICTING
+        )
+        return Restrictions(
+            any(map(is_marked, internal)) or any(map(says_closed, access)),
+            any(map(is_marked, sensitive)),
+            max(filter(None, map(read_embargo, embargo)), default=None),
+            any(map(is_yes, deleted)),
+        )
 
     def describe(self, record: dict[str, str]) -> Description:
         start, end = self._value(record, "date"), self._value(record, "date_end")
@@ -46,6 +74,7 @@ class Describer:
         if date and (qualifier := self._value(record, "date_qualifier")):
             date, years = f"{qualifier} {date}", None  # "before 1897" is not 1897
         position = self.position_text(record)
+        rights = statement_for(self._value(record, "rights"))
         return Description(
             self._text(record, "title"),
             self._text(record, "description"),
@@ -57,6 +86,7 @@ class Describer:
             date,
             *(years or (None, None)),
             *((position and read_position(*position)) or (None, None)),
+            rights_uri=rights.uri if rights else "",
         )
 
     def position_text(self, record: dict[str, str]) -> tuple[str, str] | None:

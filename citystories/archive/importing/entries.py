@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -27,6 +28,7 @@ from citystories.archive.values import is_blank
 from citystories.tables import Row, Table, TableError
 
 MAX_IDENTIFIER = 255
+_ADDRESS = re.compile(r"https?://[^\s|]+?(?=[;,]?(?:\s|$)|\||[;,]https?://)")
 _TOTAL = re.compile(r"((grand )?total|totaux|summe|gesamt)[\d\s.,:+-]*", re.IGNORECASE)
 
 
@@ -39,6 +41,8 @@ class Entry:
     pictures: list[tuple[int | None, File]] = field(default_factory=list)  # with their rows
     # Pictures that it names in vain: the stem, and what to say unless the item has it already.
     missing: list[tuple[str, Problem]] = field(default_factory=list)
+    # Addresses in its rows, in order. One that ends in `/info.json` is an IIIF image service.
+    media_urls: list[str] = field(default_factory=list)
     formerly: str = ""  # its identifier so far: that of its picture, or from another column
 
 
@@ -60,6 +64,7 @@ class TableEntries:
             name: [self.names.index(column) for column in columns]
             for name, columns in columns_by_field(table_mapping(plan)).items()
         }
+        self.addressed = self.at.get("media_url", []) + self.at.get("file", [])
         self.items = collection.items.all() if collection.pk else Item.objects.none()
         self.formerly = plan.get("formerly")
         # The columns that a row was known by do not include one that has been added since.
@@ -176,6 +181,9 @@ class TableEntries:
         if row:
             entry.row, entry.cells = row.number, self._cells(row)
         family = [row, *children] if row else children
+        if self.addressed:
+            found = (_ADDRESS.findall(r.cells[at]) for r in family for at in self.addressed)
+            entry.media_urls = list(dict.fromkeys(chain.from_iterable(found)))
         if self.pictures:
             for member in family:
                 self._find_pictures(entry, member)

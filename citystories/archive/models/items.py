@@ -28,6 +28,9 @@ def in_circulation() -> models.Q:
 class Item(models.Model):
     class Kind(models.TextChoices):
         IMAGE = "image"
+        VIDEO = "video"
+        AUDIO = "audio"
+        DOCUMENT = "document"
         TEXT = "text"
 
     class Status(models.TextChoices):
@@ -43,12 +46,16 @@ class Item(models.Model):
     description = models.TextField(blank=True)
     language = models.CharField(max_length=40, blank=True)
     rights = models.TextField(blank=True)
+    rights_uri = models.CharField(
+        max_length=100, blank=True, db_default="", help_text="If `rights` is a standard statement."
+    )
     creator = models.TextField(blank=True)
     subjects = models.TextField(blank=True)
     place = models.TextField(blank=True)
     date = models.TextField(blank=True, help_text="As the catalogue writes it.")
     year_from = models.SmallIntegerField(null=True)
     year_to = models.SmallIntegerField(null=True)
+    date_is_approximate = models.BooleanField(default=False, db_default=False)
     latitude = models.FloatField(null=True)
     longitude = models.FloatField(null=True)
     record = models.JSONField(default=dict, help_text="The source row: column name to text.")
