@@ -1,0 +1,24 @@
+from collections.abc import Iterator
+
+from django.db import transaction
+
+from citystories.accounts.models import User
+from citystories.archive.models import Item
+from citystories.jobs.registry import Progress, job
+from crowd.rewards import ledger
+from crowd.rewards.models import PaidUpload
+
+UPLOAD_POINTS = 50
+
+
+@job("rewards.upload", priority=5)
+def reward_upload(*, user_id: int, item_id: int) -> Iterator[Progress]:
+    """Thank someone for an item that they gave, once."""
+    with transaction.atomic():
+        if Item.objects.filter(pk=item_id).exists() and User.objects.filter(pk=user_id).exists():
+            _paid, is_new = PaidUpload.objects.get_or_create(
+                item_id=item_id, defaults={"volunteer_id": user_id}
+            )
+            if is_new:
+                ledger.award(volunteer_id=user_id, reason="upload", points=UPLOAD_POINTS)
+    yield Progress(1, 1)
