@@ -1,13 +1,17 @@
 """Claim a job and run it, so that one killed with its process is taken up again."""
 
 import logging
+import os
 import secrets
+import socket
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+import psutil
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.db.models import F, QuerySet
@@ -25,13 +29,14 @@ REPORT_SECONDS = 0.3
 HEARTBEAT_SECONDS = 3
 SILENCE = timedelta(seconds=20)
 MAX_FAILURES = 8
+MACHINE = f"{zlib.crc32(socket.gethostname().encode()):08x}"
 
 Watcher = Callable[[Progress], object]
 
 
 def claim(job: Job) -> QuerySet[Job] | None:
     """Take the job, or None if another worker was first. The result matches while it is ours."""
-    lease = secrets.token_hex(16)
+    lease = f"{MACHINE}:{os.getpid()}:{secrets.token_hex(6)}"
     waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
     with suppress(IntegrityError), transaction.atomic():  # Its twin is running.
         if waiting.update(state=Job.State.RUNNING, lease=lease, seen_at=timezone.now()):
@@ -67,7 +72,9 @@ def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | N
         if (now := time.monotonic()) - reported < REPORT_SECONDS:
             continue
         reported = now
-        if not held.update(**progress._asdict()):
+        # A job that gets further each time is not failing, however often it is interrupted.
+        failures = 0 if progress.done > job.done else job.failures
+        if not held.update(failures=failures, **progress._asdict()):
             return
         if make_way and now - started > SLICE_SECONDS:
             rivals = due_jobs().filter(lane=job.lane, priority__gt=job.priority)
@@ -108,9 +115,13 @@ def retry_later(jobs: QuerySet[Job], error: str, *, seconds: float = 0) -> None:
 
 
 def requeue_abandoned() -> None:
-    silent = Job.objects.filter(state=Job.State.RUNNING, seen_at__lt=timezone.now() - SILENCE)
-    if silent.exists():
-        retry_later(silent, _("The worker stopped in the middle of this job."))
+    """A job on this machine is abandoned when its process is gone; any other, when it is silent."""
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        machine, process, _secret = job.lease.split(":")
+        is_gone = machine == MACHINE and not psutil.pid_exists(int(process))
+        if is_gone or (job.seen_at or job.run_at) < timezone.now() - SILENCE:
+            held = Job.objects.filter(pk=job.pk, lease=job.lease, state=Job.State.RUNNING)
+            retry_later(held, _("The worker stopped in the middle of this job."))
 
 
 def run_due(lane: str | None = None, *, inline: bool = False) -> None:
