@@ -23,6 +23,7 @@ from citystories.archive.exports import FORMATS
 from citystories.archive.importing.runs import discard_import, start_import, stop_import
 from citystories.archive.importing.uploads import add_upload, begin_upload
 from citystories.archive.models import Collection, Import
+from citystories.archive.streaming import file_reply, original_reply
 
 
 def valid(serializer: Any) -> dict[str, Any]:
@@ -156,11 +157,33 @@ class Picture(APIView):
         return picture_reply(request.user, pk, size)
 
 
+class MediaFile(APIView):
+    permission_classes = [permissions.AllowAny]
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses={(code, "*/*"): OpenApiTypes.BINARY for code in (200, 206)})
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
+        """The film, sound, PDF or text of an item that you may see. `Range` gives a part of it."""
+        return file_reply(request.user, pk, request.headers.get("Range", ""))
+
+
+class Original(APIView):
+    permission_classes = [MayCurate]
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, pk: int) -> HttpResponseBase:
+        """An uploaded file as it came, for the archivists of its collection."""
+        return original_reply(request.user, pk)
+
+
 router = routers.SimpleRouter()
 router.register("collections", Collections, "api-collection")
 router.register("imports", Imports, "api-import")
 urlpatterns = [
     *router.urls,
     path("collections/<slug:slug>/export/<slug:file_format>/", Export.as_view()),
+    path("media/<int:pk>/file/", MediaFile.as_view(), name="api-media-file"),
+    path("media/<int:pk>/original/", Original.as_view(), name="api-media-original"),
     path("media/<int:pk>/<slug:size>/", Picture.as_view(), name="api-media"),
 ]

@@ -4,6 +4,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from citystories.archive.collections import deletion_steps
+from citystories.archive.converting import conversion_steps
+from citystories.archive.duplicates import duplicate_steps
 from citystories.archive.importing.pipeline import import_steps
 from citystories.archive.importing.runs import discard_import
 from citystories.archive.models import Import
@@ -21,6 +23,16 @@ def run_import(*, import_id: int, attempt: int) -> Iterator[Progress]:
             yield from import_steps(run)
         except (TableError, OSError) as error:
             raise JobError(str(error)) from error
+
+
+@job("archive.convert", priority=-10)
+def convert_recordings() -> Iterator[Progress]:
+    return conversion_steps()
+
+
+@job("archive.duplicates", priority=-5)
+def find_duplicates(*, collection_id: int) -> Iterator[Progress]:
+    return duplicate_steps(collection_id)
 
 
 @job("archive.delete")

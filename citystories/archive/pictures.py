@@ -9,17 +9,24 @@ from typing import IO
 
 from django.utils.translation import gettext_lazy as _
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".png", ".tif", ".tiff"})
-FORMATS = ["JPEG", "PNG", "TIFF"]
+from citystories.archive.exif import Embedded, read_exif
+from citystories.archive.fingerprints import fingerprint
+from citystories.archive.kinds import KINDS
+
+SUFFIXES = frozenset(suffix for suffix, kind in KINDS.items() if kind == "image")
+FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
 WEB_SIDE, THUMB_SIDE = 1600, 480
 MAX_PIXELS = 400_000_000
 LARGE_PIXELS = 50_000_000
+STRIP_ROWS = 256
 
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below real scans; `_open` applies ours
 _one_large_at_a_time = threading.Lock()  # each takes gigabytes while it is decoded
 
-_DAMAGED = _("is damaged or cut short (%(why)s). Copy or scan it again.")
+DAMAGED = _("is damaged or cut short (%(why)s). Copy or scan it again.")
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -41,6 +48,8 @@ class Copies:
     thumb: bytes  # JPEG
     width: int  # of the web copy
     height: int
+    fingerprint: str = ""
+    embedded: Embedded = Embedded()  # noqa: RUF009 - a tuple
 
 
 def make_copies(file: IO[bytes]) -> Copies:
@@ -51,13 +60,21 @@ def make_copies(file: IO[bytes]) -> Copies:
             original.draft(None, _within(original.size, WEB_SIDE))
             large = original.width * original.height > LARGE_PIXELS
             with _one_large_at_a_time if large else nullcontext():
+                embedded = read_exif(original)
                 web = _web_copy(original)
-                original.close()
+                Image.Image.close(original)  # frees the pixels, and leaves the file open
     except PictureError:
         raise
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise PictureError(_DAMAGED % {"why": error}) from None
-    return Copies(_jpeg(web, 85), _jpeg(_shrunk(web, THUMB_SIDE), 80), web.width, web.height)
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise PictureError(DAMAGED % {"why": error}) from None
+    thumb = _shrunk(web, THUMB_SIDE)
+    return Copies(_jpeg(web, 85), _jpeg(thumb, 80), *web.size, fingerprint(thumb), embedded)
+
+
+def poster_copies(poster: Image.Image) -> Copies:
+    """The same for the still that stands for a film, a sound or a document."""
+    web = _shrunk(poster.convert("RGB"), WEB_SIDE)
+    return Copies(_jpeg(web, 85), _jpeg(_shrunk(web, THUMB_SIDE), 80), *web.size)
 
 
 def check_picture(file: IO[bytes]) -> None:
@@ -72,9 +89,11 @@ def _open(file: IO[bytes]) -> Image.Image:
         file.seek(0)
         if file.read(200).lstrip().startswith(b"<"):
             raise PictureError(_("is a web page, not a picture. Download it again.")) from None
-        raise PictureError(_("is not a JPEG, PNG or TIFF picture. Save it as one.")) from None
-    except (OSError, ValueError) as error:
-        raise PictureError(_DAMAGED % {"why": error}) from None
+        raise PictureError(
+            _("is not a JPEG, PNG, TIFF, JPEG 2000, HEIC or WebP picture. Save it as one.")
+        ) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise PictureError(DAMAGED % {"why": error}) from None
     pixels = picture.width * picture.height
     if pixels > MAX_PIXELS:
         raise PictureError(
@@ -88,7 +107,7 @@ def _web_copy(original: Image.Image) -> Image.Image:
     original.load()
     # Read after loading, because Pillow turns a TIFF itself and then drops the tag.
     turn = _UPRIGHT.get(original.getexif().get(ExifTags.Base.Orientation, 1))
-    picture = _shrunk(_eight_bit(original), WEB_SIDE)
+    picture = _shrunk(_reduced(original), WEB_SIDE)
     if picture.mode == "RGBA":
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
         picture = picture.convert("RGB")
@@ -98,27 +117,44 @@ def _web_copy(original: Image.Image) -> Image.Image:
     return picture if turn is None else picture.transpose(turn)
 
 
-def _eight_bit(picture: Image.Image) -> Image.Image:
-    if picture.mode.startswith(("I", "F")):
-        return _scaled_grey(picture)
+def _reduced(original: Image.Image) -> Image.Image:
+    """In eight bits. A large scan goes strip by strip, so that it is in memory only once."""
+    levels = _levels(original) if original.mode.startswith(("I", "F")) else None
+    factor = max(original.size) // (2 * WEB_SIDE)
+    if factor < 2:
+        return _eight_bit(original, levels)
+    (width, height), rows = original.size, STRIP_ROWS * factor
+    strips = [
+        _eight_bit(original.crop((0, top, width, min(top + rows, height))), levels).reduce(factor)
+        for top in range(0, height, rows)
+    ]
+    whole = Image.new(strips[0].mode, (strips[0].width, sum(strip.height for strip in strips)))
+    for number, strip in enumerate(strips):
+        whole.paste(strip, (0, number * STRIP_ROWS))
+    return whole
+
+
+def _levels(picture: Image.Image) -> tuple[float, bool]:
+    """The highest value of a deep grey picture, and whether that is black."""
+    tags = getattr(picture, "tag_v2", {})
+    if picture.mode.startswith("I;16"):
+        highest = 2 ** tags.get(ExifTags.Base.BitsPerSample, (16,))[0] - 1
+    else:  # 32-bit and floating-point files have no agreed white
+        highest = max(1, picture.getextrema()[1])
+    return highest, tags.get(ExifTags.Base.PhotometricInterpretation) == 0
+
+
+def _eight_bit(picture: Image.Image, levels: tuple[float, bool] | None) -> Image.Image:
+    if levels:  # Pillow's own conversion clips at 255, which turns a 16-bit scan white.
+        highest, inverted = levels
+        values = picture if picture.mode == "F" else picture.convert("I")
+        grey = values.point(lambda value: value * (255 / highest) + 0.5).convert("L")
+        return ImageOps.invert(grey) if inverted else grey
     if picture.has_transparency_data:
         return picture.convert("RGBA")
     if picture.mode in ("RGB", "L", "CMYK"):
         return picture
     return picture.convert("L" if picture.mode == "1" else "RGB")
-
-
-def _scaled_grey(picture: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips at 255, which turns a 16-bit scan white."""
-    tags = getattr(picture, "tag_v2", {})
-    values = picture if picture.mode == "F" else picture.convert("I")
-    if picture.mode.startswith("I;16"):
-        white = 2 ** tags.get(ExifTags.Base.BitsPerSample, (16,))[0] - 1
-    else:  # 32-bit and floating-point files have no agreed white
-        white = max(1, values.getextrema()[1])
-    grey = values.point(lambda value: value * (255 / white) + 0.5).convert("L")
-    zero_is_white = tags.get(ExifTags.Base.PhotometricInterpretation) == 0
-    return ImageOps.invert(grey) if zero_is_white else grey
 
 
 @lru_cache(maxsize=32)

@@ -11,4 +11,6 @@ urlpatterns = [
     path("collections/<slug:slug>/settings/", views.collection_settings, name="settings"),
     path("collections/<slug:slug>/export.<slug:format>", views.export, name="export"),
     path("media/<int:pk>/<slug:size>.jpg", views.media, name="media"),
+    path("media/<int:pk>/file", views.media_file, name="media-file"),
+    path("media/<int:pk>/original", views.media_original, name="media-original"),
 ]

@@ -17,6 +17,7 @@ from citystories.archive.downloads import export_reply, picture_reply
 from citystories.archive.forms import CollectionForm, DeletionForm, MappingForm
 from citystories.archive.importing.runs import discard_import, notes, start_import, stop_import
 from citystories.archive.models import Collection, Import
+from citystories.archive.streaming import file_reply, original_reply
 
 PROBLEMS_PER_PAGE = 25
 
@@ -106,3 +107,12 @@ def export(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
 
 def media(request: HttpRequest, pk: int, size: str) -> HttpResponseBase:
     return picture_reply(request.user, pk, size)
+
+
+def media_file(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return file_reply(request.user, pk, request.headers.get("Range", ""))
+
+
+@requires("curate")
+def media_original(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return original_reply(request.user, pk)

@@ -78,7 +78,7 @@ def png_that_claims(width: int, height: int) -> bytes:
     ("content", "cause"),
     [
         (b"<!DOCTYPE html><title>404</title>", "is a web page"),
-        (b"", "is not a JPEG, PNG or TIFF"),
+        (b"", "is not a JPEG, PNG, TIFF"),
         (saved(Image.effect_noise((200, 200), 50), "JPEG").getvalue()[:3000], "cut short"),
         (png_that_claims(30_000, 30_000), "900 megapixels, and the limit is 400"),
     ],

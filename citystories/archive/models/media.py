@@ -1,12 +1,21 @@
 """An item's files, and their embeddings."""
 
+from contextlib import suppress
+
+from django.core.files.storage import default_storage
 from django.db import models
+from django.urls import reverse
 
 from citystories.archive.models.items import Item
 
+EXCERPT_BYTES = 20_000
+
 
 class Media(models.Model):
-    """One picture. `web` and `thumb` are upright JPEG copies without EXIF, in default storage."""
+    """One file of an item. `web`, `thumb`, `file` and `original` are names in default storage.
+
+    `web` and `thumb` are upright JPEGs without EXIF: of the picture, or of another kind's poster.
+    """
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="media")
     position = models.PositiveSmallIntegerField(default=0)
@@ -16,6 +25,20 @@ class Media(models.Model):
     thumb = models.CharField(max_length=255)
     width = models.PositiveIntegerField(help_text="Of the web copy.")
     height = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Item.Kind, default=Item.Kind.IMAGE)
+    file = models.CharField(max_length=255, blank=True, help_text="The copy to play or read.")
+    content_type = models.CharField(max_length=40, blank=True, help_text="Of `file`.")
+    seconds = models.FloatField(null=True)
+    failure = models.TextField(blank=True, help_text="Why it could not be converted for playing.")
+    original = models.CharField(max_length=255, blank=True, help_text="If it was uploaded.")
+    source = models.TextField(blank=True, help_text="The path or URL where the original stays.")
+    is_paired = models.BooleanField(default=False, help_text="Joined to its item by hand.")
+    # What the file says of itself. Never shown: it may be a scan's date, or somebody's home.
+    taken_on = models.DateField(null=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    fingerprint = models.CharField(max_length=64, blank=True, help_text="See `fingerprints`.")
+    looks_like = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["position", "pk"]
@@ -24,6 +47,21 @@ class Media(models.Model):
                 fields=["item", "checksum"], condition=~models.Q(checksum=""), name="one_copy"
             )
         ]
+
+    @property
+    def awaits_conversion(self) -> bool:
+        return self.kind in (Item.Kind.VIDEO, Item.Kind.AUDIO) and not (self.file or self.failure)
+
+    @property
+    def file_url(self) -> str:
+        return reverse("archive:media-file", args=[self.pk]) if self.file else ""
+
+    def excerpt(self) -> str:
+        """The beginning of a text."""
+        with suppress(FileNotFoundError), default_storage.open(self.file) as file:
+            cut = "…" if file.size > EXCERPT_BYTES else ""
+            return file.read(EXCERPT_BYTES).decode(errors="ignore") + cut
+        return ""
 
 
 class Embedding(models.Model):
