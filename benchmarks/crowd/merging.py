@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.crowd.datasets import load
+from benchmarks.crowd.datasets import Dataset, load
 from benchmarks.crowd.split import HELD_OUT, TUNING
 from benchmarks.crowd.tables import show, with_means
 
@@ -35,9 +35,11 @@ def run(folder: Path) -> None:
     rows = []
     for name in ("emotion_scores", "valence", "dots"):
         data = load(folder, name, "number")
-        known, scored = data.some_truth(20, seed=0)
-        fits = data.fit(method="majority"), data.fit(), data.fit(known=known)
-        rows.append(
-            [name, *(np.abs(f.proba[:, 0] - data.truth[:, 0])[scored].mean() for f in fits)]
-        )
+        rows.append([name, *np.mean([_errors(data, seed) for seed in range(5)], axis=0)])
     show("Numbers: mean absolute error", ["set", "mean", "bayes", "bayes, 20 known"], rows)
+
+
+def _errors(data: Dataset, seed: int) -> list[float]:
+    known, scored = data.some_truth(20, seed)
+    fits = data.fit(method="majority"), data.fit(), data.fit(known=known)
+    return [np.abs(fitted.proba[:, 0] - data.truth[:, 0])[scored].mean() for fitted in fits]

@@ -32,7 +32,12 @@ def _compare(data: Dataset) -> list[str]:
     level = "interval" if data.kind == "number" else "nominal"
     alpha = krippendorff.alpha(table.to_numpy(float).T, level_of_measurement=level)
     with warnings.catch_warnings(action="ignore"):
-        cac = CAC(table, weights="quadratic" if data.kind == "number" else "identity", digits=12)
+        cac = CAC(
+            table,
+            weights="quadratic" if data.kind == "number" else "identity",
+            digits=12,
+            categories=np.unique(votes.value).tolist(),
+        )
         pairs = [(ours.krippendorff_alpha, cac.krippendorff()["est"])]
         if ours.gwet_ac1 and ours.fleiss_kappa and ours.cohen_kappa:
             pairs.append((ours.gwet_ac1, cac.gwet()["est"]))

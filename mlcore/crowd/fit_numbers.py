@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from mlcore.crowd.estimators.gaussian import Gaussian
+from mlcore.crowd.held_out import folds
 from mlcore.crowd.result import VERIFIED_AT, Fit
 from mlcore.crowd.scale import Scale
 from mlcore.crowd.votes import Floats, Params, Problem
@@ -27,7 +28,7 @@ def fit_numbers(
 
     scale = _learn_scale(start, evidence, model, truth)
     proba, crowd = scale(evidence, model), scale(evidence, None)
-    for fold in filter(len, (usable[start::5] for start in range(5))):
+    for fold in folds(usable):
         rest = truth.copy()
         rest[fold] = np.nan
         blind = _learn_scale(start, evidence, model, rest)
@@ -73,10 +74,22 @@ def _learn_scale(start: Scale, evidence: Floats, model: Floats | None, truth: Fl
 
 
 def _line(x: Floats, y: Floats, spread: float) -> tuple[float, float, float]:
-    """Intercept, slope and residual variance of least squares, pulled towards y = x."""
+    """Intercept, slope and residual variance of y on x.
+
+    The line departs from y = x only as far as the departure stands out from its own error.
+    """
     if not len(x):
         return 0.0, 1.0, 0.0
     centred, gap = x - x.mean(), y - x
-    tilt = centred @ gap / (centred @ centred + spread)
-    intercept = gap.sum() / (len(x) + 1) - tilt * x.mean()
+    leverage = centred @ centred + 0.1 * spread
+    tilt = centred @ gap / leverage
+    residual = gap - gap.mean() - tilt * centred
+    noise = (residual @ residual + 0.1 * spread) / max(len(x) - 2, 1)
+    tilt = _shrunk(tilt, noise / leverage)
+    intercept = _shrunk(gap.mean(), noise / len(x)) - tilt * x.mean()
     return float(intercept), float(1 + tilt), float(np.mean((gap - intercept - tilt * x) ** 2))
+
+
+def _shrunk(estimate: float, variance: float) -> float:
+    """Positive-part James-Stein: nothing is left of an estimate within two standard errors of 0."""
+    return estimate - 4 * variance / estimate if estimate**2 > 4 * variance else 0.0

@@ -46,7 +46,7 @@ class Fusion:
     """
 
     sharpness: float = 1.0
-    correlation: float = 0.4
+    correlation: float = 0.25
     slip: float = 0.01
     scaling: ModelScaling = field(default_factory=ModelScaling)
     model_weight: float | None = None

@@ -21,9 +21,15 @@ class DawidSkene(Estimator):
         super().__init__(problem)
         self._said = self._incidence(problem.votes, problem.n_items)
         self._said_by = self._said.T
-        # Guesses follow the labels' frequencies, so a lone answer is believed however rare it is.
         chosen = sum_by(problem.votes.value, problem.votes.weight, problem.n_labels) + 1
-        self._first_guess = KNOWS * np.eye(len(chosen)) + (1 - KNOWS) * chosen / chosen.sum()
+        self._frequency = chosen / chosen.sum()
+
+    def _guess(self, knows: float) -> Floats:
+        """The matrix of someone who otherwise guesses.
+
+        Guesses follow the labels' frequencies, so a lone answer is believed however rare it is.
+        """
+        return knows * np.eye(self.problem.n_labels) + (1 - knows) * self._frequency
 
     def _incidence(self, votes: Votes, n_items: int) -> csr_array:
         """Items by (worker, label said); both steps of EM are a product with this matrix."""
@@ -46,7 +52,7 @@ class DawidSkene(Estimator):
         self._table = np.ascontiguousarray(np.log(confusion).T)
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
-        return counts + 0.5 * self._first_guess[:, :, None]
+        return counts + 0.5 * self._guess(KNOWS)[:, :, None]
 
     def log_likelihood(self, votes: Votes, n_items: int) -> Floats:
         said = self._said if votes is self.problem.votes else self._incidence(votes, n_items)

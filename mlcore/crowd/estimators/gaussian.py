@@ -5,8 +5,8 @@ import numpy as np
 from mlcore.crowd.votes import Floats, Params, Problem, Votes, sum_by
 
 ROUNDS = 25
-BIAS_STRENGTH = 10.0
-NOISE_STRENGTH = 6.0
+BIAS_STRENGTH = 30.0
+NOISE_STRENGTH = 30.0
 
 
 class Gaussian:

@@ -2,12 +2,20 @@
 
 import numpy as np
 
-from mlcore.crowd.estimators.base import CROWD_STRENGTH, SKILL_STRENGTH, odds_shift, rake, voice
+from mlcore.crowd.estimators.base import (
+    CROWD_STRENGTH,
+    KNOWS,
+    SKILL_STRENGTH,
+    odds_shift,
+    rake,
+    voice,
+)
 from mlcore.crowd.estimators.dawid_skene import DawidSkene
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.unclear import label_evidence, label_proba
 from mlcore.crowd.votes import Floats, Params, Votes
 
+EVEN_STRENGTH = 30.0
 HABIT_STRENGTH = 5.0
 ROW_STRENGTH = 20.0
 FIRST_UNCLEAR = 0.15
@@ -42,9 +50,15 @@ class PooledConfusion(DawidSkene):
 
     def learn_crowd(self, belief: Floats, checked: Floats) -> None:
         counts = self._counts(belief, checked)
-        guess = np.vstack([self._first_guess, self._first_guess.mean(axis=0)])
         self._voice = voice(counts.sum(axis=(0, 1)))
-        self._crowd = counts @ self._voice + CROWD_STRENGTH * guess
+        first = self._guess(KNOWS)
+        unclear = first.mean(axis=0)
+        crowd = counts @ self._voice + CROWD_STRENGTH * np.vstack([first, unclear])
+        # One figure for all classes is learned sooner than a matrix, and steadies it.
+        seen = crowd[:-1].sum(axis=1)
+        lucky = seen @ self._frequency
+        knows = np.clip((np.trace(crowd) - lucky) / (seen.sum() - lucky + 1e-9), 0.1, 0.999)
+        self._crowd = crowd + EVEN_STRENGTH * np.vstack([self._guess(knows), unclear])
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
         crowd = rake(self._crowd, None if lone is None else lone @ self._voice)
