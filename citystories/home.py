@@ -17,6 +17,6 @@ def prepare_home() -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     key = folder / "secret-key"
     with FileLock(folder / "setup.lock"):
-        if not key.exists():
+        if not key.exists() or not key.stat().st_size:
             key.touch(mode=0o600)
             key.write_text(secrets.token_urlsafe(48))

@@ -24,8 +24,11 @@ SITE_URL = env.str("CITYSTORIES_URL", "").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "127.0.0.1", "localhost"] if SITE_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+if SESSION_COOKIE_SECURE:  # HTTPS ends at a proxy.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
 ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
+TILE_URL = env.str("CITYSTORIES_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
 WEB_PROCESSES = env.int("CITYSTORIES_WEB_PROCESSES", 2)
 WEB_THREADS = env.int("CITYSTORIES_WEB_THREADS", 4)
@@ -39,6 +42,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "leaflet",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",

@@ -38,6 +38,7 @@ def environment(home: Path) -> dict[str, str]:
         **os.environ,
         "CITYSTORIES_HOME": str(home),
         "CITYSTORIES_ENCODER": "off",
+        "PYTHONWARNINGS": "ignore",
         "CITYSTORIES_DATABASE_URL": "",
         "DJANGO_SETTINGS_MODULE": "citystories.settings",
     }
@@ -90,7 +91,8 @@ def loop(home: Path, kind: type[Volunteer], keys: list[Any], args: Any) -> dict[
         volunteers = [kind(port, key, seed) for seed, key in enumerate(keys)]
         list(pool.map(lambda one: [one.answer() for _ in range(WARM_UP_ANSWERS)], volunteers))
         everything = [server, *server.children(recursive=True)]
-        web = [process for process in everything if "web" in process.cmdline()]
+        web = next(child for child in server.children() if "web" in child.cmdline())
+        web = [web, *web.children()]
         time.sleep(3)
         wait_until_idle(everything)
         started, before = time.perf_counter(), (cpu(everything), cpu(web))

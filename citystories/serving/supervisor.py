@@ -20,7 +20,8 @@ class Child:
 
     def __init__(self, role: str, arguments: list[str]) -> None:
         self.role = role
-        self.command = [sys.executable, "-m", "citystories", "serve", "--only", role, *arguments]
+        # -P: a folder called "crowd" in the current directory is not ours.
+        self.command = [sys.executable, "-Pm", "citystories", "serve", "--only", role, *arguments]
         self.start()
 
     def start(self) -> None:

@@ -4,7 +4,7 @@ Every statement is written once and runs on SQLite and PostgreSQL. JSON comes ba
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -21,9 +21,23 @@ def rows(sql: str, *params: Any) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall())
 
 
+def stream(sql: str, *params: Any) -> Iterator[tuple[Any, ...]]:
+    """For more rows than should be in memory at once."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(sql, params)
+        while batch := cursor.fetchmany(5000):
+            yield from batch
+
+
 def row(sql: str, *params: Any) -> Any:
     """The first row, or None."""
     return next(iter(rows(sql, *params)), None)
+
+
+def rows_among(sql: str, ids: Iterable[int]) -> list[tuple[Any, ...]]:
+    """For `IN ({})`. Whole numbers are written out, so there is no limit on parameters."""
+    listed = ", ".join(f"{pk:d}" for pk in ids)
+    return rows(sql.replace("{}", listed)) if listed else []
 
 
 def run(sql: str, *params: Any) -> int:

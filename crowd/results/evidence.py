@@ -110,7 +110,7 @@ def read_answers(campaign: Campaign) -> tuple[dict[int, Group], dict[int, Group]
     def said(value: str, ambiguous: Any, pooled: Any) -> Said:
         return Said(json.loads(value), bool(ambiguous), bool(pooled))
 
-    for question, participation, purpose, *columns in sql.rows(
+    for question, participation, purpose, *columns in sql.stream(
         f"SELECT a.question_id, p.id, a.purpose, {SAID} FROM {COUNTED_ANSWERS}"
         " AND a.campaign_id = %s AND a.purpose <> 'practice' ORDER BY a.id",
         campaign.pk,
