@@ -30,9 +30,9 @@ def nickname() -> str:
     return f"{secrets.choice(MOODS)}{secrets.choice(ANIMALS)}{secrets.randbelow(9990) + 10}"
 
 
-def create_guest() -> User:
+def create_guest(*, sheltered: bool = False) -> User:
     while True:
-        guest = User(username=nickname(), role=Role.GUEST)
+        guest = User(username=nickname(), role=Role.GUEST, is_sheltered=sheltered)
         guest.set_unusable_password()
         try:
             with transaction.atomic():

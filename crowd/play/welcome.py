@@ -1,49 +1,111 @@
 """The way in: the front page, and a campaign's own."""
 
+from urllib.parse import urlencode
 
 from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
 
+from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import may, person
 from crowd.campaigns.models import Audience, Campaign, Link
 from crowd.campaigns.progress import progress_of
-from crowd.campaigns.seats import join
 from crowd.play.photos import cover_of, photo_response
+from crowd.play.views import Photo
+from crowd.visitors.doors import closed
+from crowd.visitors.entrance import Entrance, NeedsAccount, find_entrance
+from crowd.visitors.kiosks import kiosk_of
+
+MOST_FINISHED = 6
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    running = Campaign.objects.open_to(request.user).filter(status=Campaign.Status.RUNNING)
-    for_accounts = Campaign.objects.filter(status=Campaign.Status.RUNNING, audience="accounts")
+    campaigns = Campaign.objects.open_to(request.user).order_by("-pk")
+    joined = set(campaigns.filter(participations__volunteer=request.user.pk or 0))
+    for_accounts = Campaign.objects.filter(
+        status=Campaign.Status.RUNNING, audience=Audience.ACCOUNTS
+    )
     context = {
-        "campaigns": [(campaign, progress_of(campaign)) for campaign in running.order_by("-pk")],
+        "campaigns": [
+            (campaign, progress_of(campaign), has_cover(campaign), campaign in joined)
+            for campaign in campaigns.filter(status=Campaign.Status.RUNNING)
+        ],
+        "resting": [
+            *campaigns.filter(status=Campaign.Status.PAUSED),
+            *campaigns.filter(status=Campaign.Status.FINISHED)[:MOST_FINISHED],
+        ],
         "more_with_account": not may(request.user, "keep_account") and for_accounts.exists(),
     }
     return render(request, "play/home.html", context)
 
 
+def has_cover(campaign: Campaign) -> bool:
+    try:
+        return bool(cover_of(campaign))
+    except Http404:
+        return False
+
+
+def entrance_for(request: HttpRequest | Request, slug: str, code: str) -> Entrance:
+    return find_entrance(visitor=request.user, slug=slug, code=code, kiosk=kiosk_of(request))
+
+
+@never_cache
 def welcome(request: HttpRequest, slug: str = "", code: str = "") -> HttpResponse:
     """A campaign's front page, by its name or by a shared link. One tap on it starts play."""
-    link = get_object_or_404(Link, code=code, is_active=True) if code else None
-    campaign = link.campaign if link else get_object_or_404(Campaign, slug=slug)
-    is_open = Campaign.objects.open_to(request.user).filter(pk=campaign.pk).exists()
-    if not is_open and campaign.status == Campaign.Status.DRAFT:
-        raise Http404
-    if not is_open and campaign.audience == Audience.ACCOUNTS:
+    try:
+        entrance = entrance_for(request, slug, code)
+    except NeedsAccount:
         return redirect_to_login(request.get_full_path())
-    if not is_open and not (link and link.invites):
-        raise Http404
+    except Http404:
+        if code and Link.objects.filter(code=code).exists():
+            return closed(request, _("This link is not open. Ask whoever shared it with you."))
+        raise
+    campaign = entrance.campaign
+    needs_topic = campaign.lacks_topic(request.user if isinstance(request.user, User) else User())
     if request.method == "POST":
         if not request.user.is_authenticated:
-            login(request, create_guest())
-        join(campaign=campaign, volunteer=person(request), link=link)
+            login(request, create_guest(sheltered=kiosk_of(request) is not None))
+        entrance.enter(person(request))
+        if needs_topic:
+            topic = urlencode({"topic": campaign.required_topic})
+            return redirect(f"{reverse('decks:home')}?{topic}")
         return redirect("play:play", campaign.slug)
-    context = {"campaign": campaign, "progress": progress_of(campaign), "code": code}
+    context = {
+        "campaign": campaign,
+        "progress": progress_of(campaign),
+        "cover": entrance.address("cover") if has_cover(campaign) else "",
+        "examples": entrance.tutorial(),
+        "needs_topic": needs_topic,
+    }
     return render(request, "play/welcome.html", context)
 
 
-def cover(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = get_object_or_404(Campaign.objects.open_to(request.user), slug=slug)
-    return photo_response(cover_of(campaign))
+@extend_schema(exclude=True)
+class Picture(Photo):
+    """A campaign's cover, or one of its examples, for those who may play."""
+
+    permission_classes = [AllowAny]  # type: ignore[list-item]
+
+    def get(  # type: ignore[override]
+        self, request: Request, slug: str = "", code: str = "", pk: int | None = None
+    ) -> HttpResponse:
+        try:
+            entrance = entrance_for(request, slug, code)
+        except PermissionDenied:
+            raise Http404 from None
+        if pk is None:
+            return photo_response(cover_of(entrance.campaign))
+        pictures = entrance.examples().filter(item__cover__isnull=False)
+        return photo_response(
+            get_object_or_404(pictures.values_list("item__cover__web", flat=True), pk=pk)
+        )
