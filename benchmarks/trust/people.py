@@ -44,7 +44,8 @@ def answer(
         return [
             name
             for name in FREQUENCIES
-            if (name in right) != (rng.random() < error_rate(kind, present=name in right, hard=hard))
+            if (name in right)
+            != (rng.random() < error_rate(kind, present=name in right, hard=hard))
         ]
     if kind == "many guests":  # Under every name, the same guess for the same item.
         rng = random.Random(f"guess {item}")

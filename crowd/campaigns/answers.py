@@ -10,13 +10,15 @@ from crowd.campaigns.beliefs import reconsider
 from crowd.campaigns.leases import LEASE_SECONDS, Held, set_state, spend
 from crowd.campaigns.models import Offer, Purpose
 from crowd.campaigns.seats import Seat
-from crowd.games.protocol import Value, Verdict
+from crowd.games.protocol import Value
+
+FAST = "fast"
 
 
 class Stored(NamedTuple):
     id: int
     discount: str
-    verdict: Verdict | None  # for a real question that is still in play
+    value: Value
 
 
 def store_answer(
@@ -33,7 +35,7 @@ def store_answer(
     age = max(0.0, time.time() - offer.issued_at)
     seconds = age if seconds is None else min(seconds, age)
     if seconds < seat.campaign.min_seconds:
-        discount = "fast"
+        discount = FAST
     (pk,) = sql.row(
         "INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose, value,"
         " is_ambiguous, reason, seconds, discount, created_at)"
@@ -51,22 +53,21 @@ def store_answer(
     )
     set_state(offer, Offer.State.ANSWERED)
     seat.answered += 1
-    if offer.purpose != Purpose.REAL:
-        return Stored(pk, discount, None)
-    verdict = reconsider(seat.campaign, offer.question_id, leased=-offer.holds_lease)
-    if change := (not discount) - offer.holds_lease:
-        spend(seat.campaign, change)
-    return Stored(pk, discount, verdict)
+    if offer.purpose == Purpose.REAL:
+        reconsider(seat.campaign, offer.question_id, leased=-offer.holds_lease)
+        if change := (not discount) - offer.holds_lease:
+            spend(seat.campaign, change)
+    return Stored(pk, discount, value)
 
 
 def live_answer(seat: Seat, offer: Held) -> Stored | None:
     found = sql.row(
-        "SELECT id, discount FROM campaigns_answer"
+        "SELECT id, discount, value FROM campaigns_answer"
         " WHERE participation_id = %s AND question_id = %s AND NOT (discount = 'undone')",
         seat.id,
         offer.question_id,
     )
-    return Stored(found[0], found[1], None) if found else None
+    return Stored(found[0], found[1], sql.loads(found[2])) if found else None
 
 
 def store_skip(seat: Seat, offer: Held) -> None:

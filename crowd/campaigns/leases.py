@@ -25,6 +25,10 @@ class Held(NamedTuple):
     issued_at: float
 
     @property
+    def is_in_round(self) -> bool:
+        return self.purpose in (Purpose.QUIZ, Purpose.PRACTICE)
+
+    @property
     def holds_lease(self) -> bool:
         return self.purpose == Purpose.REAL and self.state == Offer.State.OPEN
 
@@ -88,6 +92,16 @@ def lease_next(seat: Seat) -> Held | None:
             break
     spend(seat.campaign, -1)
     return None
+
+
+def has_work(seat: Seat) -> bool:
+    """Whether a real question is left for this volunteer. Without one, nobody is tested."""
+    campaign = seat.campaign
+    if campaign.budget is not None:
+        (spent,) = sql.row("SELECT spent FROM campaigns_campaign WHERE id = %s", campaign.pk)
+        if spent >= campaign.budget:
+            return False
+    return bool(candidates(seat))
 
 
 def spend(campaign: Campaign, answers: int, *, within_budget: bool = False) -> bool:

@@ -145,6 +145,22 @@ class Game(ABC):
         """From 0, nothing in common, to 1, the same."""
 
     @abstractmethod
+    def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
+        """Values as rows of marks from 0 to 1, with NaN for all that they do not say.
+
+        Quizzes are balanced on these, and standing measures how they follow the truth's.
+        """
+
+    @property
+    def chance(self) -> float:
+        """The `grade` of someone who does not look."""
+        return 0.0
+
+    def grade(self, values: Sequence[Value], known: Sequence[Value]) -> float:
+        """A whole quiz, from 0 to 1."""
+        return sum(map(self.closeness, values, known)) / len(values)
+
+    @abstractmethod
     def judge(
         self,
         votes: Sequence[Vote],

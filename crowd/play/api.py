@@ -33,10 +33,38 @@ class OfferSerializer(serializers.Serializer):
     revision = serializers.IntegerField(help_text="Changes when the categories do.")
 
 
+class FeedbackSerializer(serializers.Serializer):
+    verdict = serializers.ChoiceField(["right", "close", "wrong"])
+    value = serializers.JSONField(help_text="The right answer, as you would send it.")
+    known = serializers.ListField(child=serializers.CharField(), help_text="The same, in words.")
+    yours = serializers.ListField(child=serializers.CharField())
+    explanation = serializers.CharField()
+    media_url = serializers.CharField()
+
+
+class RoundSerializer(serializers.Serializer):
+    answered = serializers.IntegerField()
+    length = serializers.IntegerField()
+
+
+class RoundResultSerializer(serializers.Serializer):
+    purpose = serializers.CharField(help_text="`quiz` or `practice`.")
+    score = serializers.IntegerField(help_text="In per cent.")
+    pass_mark = serializers.IntegerField()
+    passed = serializers.BooleanField()
+
+
 class OutcomeSerializer(serializers.Serializer):
     points = serializers.IntegerField()
     total = serializers.IntegerField(help_text="Your points in this campaign.")
     counted = serializers.BooleanField(help_text="False for an answer that came too fast.")
+    feedback = FeedbackSerializer(allow_null=True, help_text="If the answer was known.")
+    result = RoundResultSerializer(allow_null=True, help_text="Of a round that has just ended.")
+    stage = serializers.CharField(
+        help_text="`quiz`, `playing`, `waiting` (for another try at the quiz), `paused` or"
+        " `practice`."
+    )
+    round = RoundSerializer(allow_null=True, help_text="During a quiz or practice.")
     next = OfferSerializer(allow_null=True)
     after = OfferSerializer(allow_null=True, help_text="Only with `ahead`.")
 
@@ -68,6 +96,10 @@ def reply(outcome: turns.Outcome) -> dict[str, Any]:
         "points": outcome.points,
         "total": outcome.total,
         "counted": outcome.counted,
+        "feedback": outcome.feedback,
+        "result": outcome.result and outcome.result._asdict(),
+        "stage": outcome.stage,
+        "round": outcome.round,
         "next": following,
         "after": after,
     }
@@ -115,8 +147,30 @@ class Skip(Move):
 class Undo(Move):
     @extend_schema(request=None, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"])
     def post(self, request: Request, token: str) -> Response:
-        """Take back your latest answer, or a skip. That offer is `next` again."""
+        """Take back your latest answer, or a skip, unless you have had feedback on it.
+
+        That offer is `next` again.
+        """
         outcome = turns.undo(token=token, volunteer=person(request), hand=hand_size(request))
+        return Response(reply(outcome))
+
+
+class Dispute(Move):
+    @extend_schema(request=None, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"])
+    def post(self, request: Request, token: str) -> Response:
+        """Tell staff that you disagree with the feedback on this offer."""
+        outcome = turns.dispute(token=token, volunteer=person(request), hand=hand_size(request))
+        return Response(reply(outcome))
+
+
+class Practice(Move):
+    @extend_schema(request=None, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"])
+    def post(self, request: Request, slug: str) -> Response:
+        """If you are paused, begin the practice round that brings you back."""
+        campaign = get_object_or_404(Campaign.objects.open_to(request.user), slug=slug)
+        outcome = turns.practise(
+            campaign=campaign, volunteer=person(request), hand=hand_size(request)
+        )
         return Response(reply(outcome))
 
 
@@ -124,5 +178,7 @@ urlpatterns = [
     path("offers/<slug:token>/answer/", Answer.as_view(), name="api-answer"),
     path("offers/<slug:token>/skip/", Skip.as_view(), name="api-skip"),
     path("offers/<slug:token>/undo/", Undo.as_view(), name="api-undo"),
+    path("offers/<slug:token>/dispute/", Dispute.as_view(), name="api-dispute"),
+    path("campaigns/<slug:slug>/practice/", Practice.as_view(), name="api-practice"),
     path("campaigns/<slug:slug>/offers/", Offers.as_view(), name="api-offers"),
 ]

@@ -25,6 +25,7 @@ from crowd.games.protocol import (
     Vote,
 )
 from mlcore.crowd import Merger, StoppingRule, Votes, fit, worth
+from mlcore.standing import balanced_accuracy
 
 
 class Categories(Game):
@@ -125,6 +126,17 @@ class Categories(Game):
         return (
             sum(value[key] and known[key] for key in both) / either if either else float(any(both))
         )
+
+    def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
+        return self.matrix(values)
+
+    @property
+    def chance(self) -> float:
+        return 0.5 if self.multiple else 1 / len(self.keys)
+
+    def grade(self, values: Sequence[Value], known: Sequence[Value]) -> float:
+        said, truth = self.matrix(values), self.matrix(known)
+        return balanced_accuracy(said, truth, exclusive=not self.multiple)
 
     def encode(self, value: Value) -> Any:
         """A value as `mlcore` takes it, or None if it says nothing on today's categories."""

@@ -1,0 +1,22 @@
+"""What a volunteer is told after a question whose answer is known."""
+
+from typing import Any
+
+from crowd.campaigns.leases import Held
+from crowd.games.protocol import Game, Value
+from crowd.play.cards import photo_path
+from crowd.quality.gold import Known
+
+CLOSE = 0.5
+
+
+def feedback_on(game: Game, offer: Held, value: Value, known: Known) -> dict[str, Any]:
+    closeness = game.closeness(value, known.value)
+    return {
+        "verdict": "right" if closeness == 1 else "close" if closeness >= CLOSE else "wrong",
+        "value": game.plain(known.value),
+        "known": game.words(known.value),
+        "yours": game.words(value),
+        "explanation": known.explanation,
+        "media_url": photo_path().format(offer.token),
+    }
