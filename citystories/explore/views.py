@@ -8,62 +8,101 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from citystories.archive.models import Collection, Item
+from citystories.accounts.permissions import Visitor
+from citystories.archive.exports import FORMATS
+from citystories.archive.models import Collection, Item, ItemQuerySet, Statement
+from citystories.curation.current import (
+    SINGLE_FIELDS,
+    Current,
+    current,
+    own_value,
+    published_of,
+    published_statements,
+    with_current,
+    wording,
+)
+from citystories.curation.gifts import open_collections
+from citystories.curation.models import Gift
 from citystories.explore.search import search
 
 ITEMS_PER_PAGE = 48
+EXPORT_LABELS = {"xlsx": "Excel", "jsonl": "JSON Lines"}
 
 
 def collections(request: HttpRequest) -> HttpResponse:
-    visible = Collection.objects.visible_to(request.user).annotate(size=Count("items"))
-    pictured = Item.objects.visible_to(request.user).filter(cover__isnull=False).order_by("pk")
+    items = _on_the_wall(request.user)
+    sizes = dict(items.order_by().values_list("collection").annotate(size=Count("pk")))
+    pictured = items.in_circulation().filter(cover__isnull=False, is_sensitive=False)
+    covers = pictured.order_by("pk").values_list("cover", flat=True)
     shelves = [
-        (
-            collection,
-            list(pictured.filter(collection=collection).values_list("cover", flat=True)[:3]),
-        )
-        for collection in visible.order_by("is_sample", "title")
+        (collection, sizes.get(collection.pk, 0), list(covers.filter(collection=collection)[:3]))
+        for collection in Collection.objects.visible_to(request.user).order_by("is_sample", "title")
     ]
-    return render(request, "explore/collections.html", {"shelves": shelves})
+    context = {"shelves": shelves, "can_give": open_collections().exists()}
+    return render(request, "explore/collections.html", context)
 
 
 def collection(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Collection.objects.visible_to(request.user), slug=slug)
-    items = Item.objects.visible_to(request.user).filter(collection=found)
-    return render(
-        request, "explore/collection.html", {"collection": found, **_wall(request, items)}
-    )
+    context = {
+        "collection": found,
+        "curates": _curates(request.user, found),
+        "exports": [(name, EXPORT_LABELS.get(name, name.upper())) for name in FORMATS],
+        **_wall(request, _on_the_wall(request.user).filter(collection=found)),
+    }
+    return render(request, "explore/collection.html", context)
 
 
 def search_all(request: HttpRequest) -> HttpResponse:
-    items = Item.objects.visible_to(request.user)
+    items = _on_the_wall(request.user)
     context = _wall(request, items if request.GET.get("q", "").strip() else items.none())
     return render(request, "explore/search.html", context)
 
 
 def item(request: HttpRequest, pk: int) -> HttpResponse:
-    visible = Item.objects.visible_to(request.user)
-    found = get_object_or_404(visible.select_related("collection"), pk=pk)
-    siblings = visible.filter(collection=found.collection).values_list("pk", flat=True)
-    added = defaultdict(list)
-    for statement in found.statements.published().exclude(value="").order_by("pk"):
-        added[statement.get_source_display()].append(statement)
+    visible = Item.objects.visible_to(request.user).select_related("collection")
+    found = get_object_or_404(visible.prefetch_related(published_statements()), pk=pk)
+    siblings = _on_the_wall(request.user).filter(collection=found.collection)
+    neighbours, now = siblings.values_list("pk", flat=True), current(found)
     context = {
         "item": found,
-        "pictures": list(found.media.all()),
+        "now": now,
+        "name": now.title or found.identifier,
+        "veiled": found.is_sensitive and "uncover" not in request.GET,
+        "curates": _curates(request.user, found.collection),
+        "gift": Gift.objects.filter(item=found).first(),
+        "files": list(found.media.all()),
         "subjects": [subject.strip() for subject in found.subjects.split(";") if subject.strip()],
-        "added": list(added.items()),
+        "added": _added(found, now),
         "record": [(c, found.record[c]) for c in found.collection.columns if found.record.get(c)],
-        "previous": siblings.filter(pk__lt=pk).order_by("-pk").first(),
-        "next": siblings.filter(pk__gt=pk).order_by("pk").first(),
+        "previous": neighbours.filter(pk__lt=pk).order_by("-pk").first(),
+        "next": neighbours.filter(pk__gt=pk).order_by("pk").first(),
     }
     return render(request, "explore/item.html", context)
 
 
+def _added(item: Item, now: Current) -> list[tuple[str, list[tuple[Statement, str]]]]:
+    """By source, the statements that the label does not already show."""
+    added = defaultdict(list)
+    for said in published_of(item):
+        on_label = said.field == "credit" or said in now.origins.values()
+        repeats = said.field in SINGLE_FIELDS and said.value == own_value(item, said.field)
+        if said.value != "" and not on_label and not repeats:
+            added[said.get_source_display()].append((said, wording(said.value)))
+    return list(added.items())
+
+
+def _curates(user: Visitor, collection: Collection) -> bool:
+    return Collection.objects.curated_by(user).filter(pk=collection.pk).exists()
+
+
+def _on_the_wall(user: Visitor) -> ItemQuerySet:
+    """Uploads wait in the inbox and on their giver's own page."""
+    return Item.objects.visible_to(user).exclude(status=Item.Status.PENDING)
+
+
 def _wall(request: HttpRequest, items: QuerySet[Item]) -> dict[str, Any]:
     query = request.GET.get("q", "").strip()
-    hits = search(items, query).only("identifier", "title", "date", "place", "cover")
-    return {
-        "query": query,
-        "page": Paginator(hits, ITEMS_PER_PAGE).get_page(request.GET.get("page")),
-    }
+    hits = search(items, query).defer("record", "children").prefetch_related(published_statements())
+    page = Paginator(hits, ITEMS_PER_PAGE).get_page(request.GET.get("page"))
+    return {"query": query, "page": page, "items": with_current(page)}

@@ -103,5 +103,5 @@ def test_one_rule_guards_pages_search_api_and_pictures(
 
 
 def test_a_page_of_items_takes_a_fixed_number_of_queries(town, client, django_assert_num_queries):
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         client.get(town.get_absolute_url())

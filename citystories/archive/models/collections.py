@@ -50,6 +50,9 @@ class Collection(models.Model):
     mapping = models.JSONField(default=dict, help_text="Column to field, as last imported.")
     all_archivists = models.BooleanField(default=True, help_text="Or only those named.")
     archivists = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    accepts_gifts = models.BooleanField(
+        default=False, db_default=False, help_text="Anyone with an account may upload to it."
+    )
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -13,7 +13,13 @@ class ItemQuerySet(models.QuerySet["Item"]):
     def visible_to(self, user: Visitor) -> "ItemQuerySet":
         public = in_circulation() & models.Q(collection__visibility__in=visibilities(user))
         curated = models.Q(collection__in=Collection.objects.curated_by(user))
-        return self.filter(public | curated).exclude(status=Item.Status.BINNED)
+        seen = public | curated
+        if user.is_authenticated:  # Givers see their own uploads before staff have.
+            given = Item.objects.filter(gift__giver=user.pk, status=Item.Status.PENDING)
+            seen |= models.Q(pk__in=given.values("pk"))
+        if getattr(user, "is_sheltered", False):
+            seen &= models.Q(is_sensitive=False)
+        return self.filter(seen).exclude(status=Item.Status.BINNED)
 
     def in_circulation(self) -> "ItemQuerySet":
         return self.filter(in_circulation())

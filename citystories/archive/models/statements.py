@@ -13,6 +13,11 @@ class StatementQuerySet(models.QuerySet["Statement"]):
         """What pages and search may show."""
         return self.filter(status=Statement.Status.ACCEPTED, embargoed=False)
 
+    def undecided(self) -> "StatementQuerySet":
+        """Suggestions that wait for an archivist. A campaign's own are reviewed in the campaign."""
+        suggested = self.filter(status=Statement.Status.SUGGESTED)
+        return suggested.exclude(origin__startswith="question:")
+
 
 class Statement(models.Model):
     """One value added to an item, with where it came from and how sure it is."""
@@ -61,7 +66,7 @@ class Statement(models.Model):
 def value_text(value: object) -> str:
     """A statement's value for people: a category as it is, `1910/1915`, `46.2, 7.4`."""
     if isinstance(value, dict):
-        if value.keys() == {"from", "to"}:
-            return f"{value['from']}/{value['to']}"
+        if value.keys() >= {"from", "to"}:
+            return f"{value['from'] or '..'}/{value['to'] or '..'}"
         return ", ".join(map(str, value.values()))
     return str(value)

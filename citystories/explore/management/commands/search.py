@@ -6,6 +6,7 @@ from django.core.management.base import CommandError
 
 from citystories import commands
 from citystories.archive.models import Item
+from citystories.curation.current import current, published_statements
 from citystories.explore.search import search
 
 
@@ -20,10 +21,17 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["limit"] < 1:
             raise CommandError("--limit must be 1 or more.")
-        found = search(Item.objects.all(), " ".join(options["words"]))
-        names = ("identifier", "score", "title", "collection")
-        rows = found.values_list(*names[:3], "collection__slug")[: options["limit"]]
-        hits = [dict(zip(names, row, strict=True)) for row in rows]
+        found = search(Item.objects.exclude(status=Item.Status.BINNED), " ".join(options["words"]))
+        best: Any = found.prefetch_related("collection", published_statements())[: options["limit"]]
+        hits = [
+            {
+                "identifier": item.identifier,
+                "score": item.score,
+                "title": current(item).title,
+                "collection": item.collection.slug,
+            }
+            for item in best
+        ]
         if options["json"]:
             self.stdout.write(json.dumps(hits))
             return

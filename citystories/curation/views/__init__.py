@@ -1,0 +1,1 @@
+"""Pages: curating, the inbox, and giving."""

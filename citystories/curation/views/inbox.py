@@ -1,0 +1,82 @@
+"""Reports from visitors, and the inbox where staff deal with them and with uploads."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from citystories.accounts.permissions import person, requires
+from citystories.archive.models import Item
+from citystories.curation import gifts
+from citystories.curation.current import current, published_statements
+from citystories.curation.forms import ReplyForm, ReportForm
+from citystories.curation.moderation import approve_gift, decline_gift
+from citystories.curation.reports import TOO_MANY, close_report, report_item, reports_for
+
+SHOWN = 30  # of each kind; dealing with these brings up the next
+
+
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    item = get_object_or_404(Item.objects.visible_to(request.user), pk=pk)
+    form, status = ReportForm(request.POST if request.method == "POST" else None), 200
+    if form.is_valid():
+        address = request.META.get("REMOTE_ADDR", "")
+        try:
+            report_item(item=item, by=request.user, address=address, **form.cleaned_data)
+        except ValidationError as error:
+            form.add_error(None, error)
+            status = 429 if getattr(error, "code", "") == TOO_MANY else 200
+        else:
+            messages.success(request, _("Thank you. The archive's staff will look at it."))
+            return redirect(item)
+    context = {"item": item, "now": current(item), "form": form}
+    return render(request, "curation/report.html", context, status=status)
+
+
+@requires("curate")
+def inbox(request: HttpRequest) -> HttpResponse:
+    reports = reports_for(request.user).filter(closed_at=None).order_by("pk")
+    waiting = gifts.waiting_for(request.user).order_by("pk")
+    statements = published_statements("item__statements")
+    first_reports = reports.select_related("item__collection").prefetch_related(statements)[:SHOWN]
+    first_gifts = waiting.select_related("item__collection", "giver").prefetch_related(
+        statements, "item__media"
+    )[:SHOWN]
+    context = {
+        "reports": [(report, current(report.item)) for report in first_reports],
+        "gifts": [(gift, current(gift.item)) for gift in first_gifts],
+        "report_count": reports.count(),
+        "gift_count": waiting.count(),
+    }
+    return render(request, "curation/inbox.html", context)
+
+
+@require_POST
+@requires("curate")
+def close(request: HttpRequest, pk: int) -> HttpResponse:
+    found, hide = get_object_or_404(reports_for(request.user), pk=pk), "hide" in request.POST
+    close_report(report=found, by=person(request), hide_item=hide)
+    messages.success(request, _("The item is hidden.") if hide else _("The report is closed."))
+    return redirect("curation:inbox")
+
+
+@require_POST
+@requires("curate")
+def moderate(request: HttpRequest, pk: int) -> HttpResponse:
+    gift, form = gifts.waiting_for(request.user).filter(pk=pk).first(), ReplyForm(request.POST)
+    try:
+        if gift is None:
+            messages.warning(request, _("That upload is no longer waiting."))
+        elif "approve" in request.POST:
+            approve_gift(gift=gift, by=person(request))
+            messages.success(request, _("Approved. It is now part of the collection."))
+        elif form.is_valid():
+            decline_gift(gift=gift, by=person(request), **form.cleaned_data)
+            messages.success(request, _("Declined. It is in the bin."))
+        else:
+            messages.error(request, form.errors["reply"].as_text())
+    except ValidationError as error:
+        messages.warning(request, " ".join(error.messages))
+    return redirect("curation:inbox")
