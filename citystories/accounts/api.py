@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth import authenticate
+from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import ValidationError
 from django.urls import path
 from django.utils.translation import gettext as _
@@ -13,10 +14,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from citystories.accounts.keys import issue_key
+from citystories.accounts.keys import issue_key, password_link, whole_address
 from citystories.accounts.models import Key, User
 from citystories.accounts.people import change_person, create_account, create_guest
-from citystories.accounts.permissions import MayAdminister, MayPlay, may, person
+from citystories.accounts.permissions import MayAdminister, MayKeepAccount, MayPlay, may, person
 
 
 class PersonSerializer(serializers.ModelSerializer[User]):
@@ -40,6 +41,15 @@ class CredentialsSerializer(serializers.Serializer):
 class TokenSerializer(serializers.Serializer):
     name = serializers.CharField()
     token = serializers.CharField(help_text="It replaces this person's earlier token.")
+
+
+class PasswordChangeSerializer(serializers.Serializer):
+    old_password = serializers.CharField(max_length=200, trim_whitespace=False)
+    new_password = serializers.CharField(max_length=200, trim_whitespace=False)
+
+
+class PasswordLinkSerializer(serializers.Serializer):
+    url = serializers.CharField(help_text="It works once, within three days.")
 
 
 def token_for(user: User) -> Response:
@@ -88,6 +98,21 @@ class Me(APIView):
         return Response(PersonSerializer(person(request)).data)
 
 
+@extend_schema(tags=["people"], request=PasswordChangeSerializer, responses={204: None})
+class Password(APIView):
+    permission_classes = [MayKeepAccount]
+
+    def post(self, request: Request) -> Response:
+        """Change your password."""
+        given = PasswordChangeSerializer().run_validation(request.data)
+        twice = dict.fromkeys(["new_password1", "new_password2"], given["new_password"])
+        form = PasswordChangeForm(person(request), given | twice)
+        if not form.is_valid():
+            raise ValidationError([str(e) for errors in form.errors.values() for e in errors])
+        form.save()
+        return Response(status=204)
+
+
 class PeopleView(generics.GenericAPIView[User]):
     permission_classes = [MayAdminister]
     queryset = User.objects.order_by("pk")
@@ -104,11 +129,21 @@ class Person(PeopleView, generics.RetrieveUpdateAPIView[User]):
     http_method_names = ["get", "patch"]
 
 
+@extend_schema(tags=["people"], request=None, responses={201: PasswordLinkSerializer})
+class PasswordLink(PeopleView):
+    def post(self, request: Request, pk: int) -> Response:
+        """A link at which this person can choose a new password."""
+        url = whole_address(request, password_link(self.get_object()))
+        return Response({"url": url}, status=201)
+
+
 urlpatterns = [
     path("guests/", Guests.as_view()),
     path("accounts/", Accounts.as_view()),
     path("tokens/", Tokens.as_view()),
     path("me/", Me.as_view()),
+    path("me/password/", Password.as_view()),
     path("people/", People.as_view()),
     path("people/<int:pk>/", Person.as_view()),
+    path("people/<int:pk>/password-link/", PasswordLink.as_view()),
 ]

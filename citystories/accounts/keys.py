@@ -3,9 +3,12 @@
 import hashlib
 import secrets
 
+from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
+from rest_framework.request import Request
 
 from citystories.accounts.models import Key, User
 
@@ -37,3 +40,8 @@ def password_link(user: User) -> str:
     return reverse(
         "accounts:new-password", args=[user.pk, default_token_generator.make_token(user)]
     )
+
+
+def whole_address(request: HttpRequest | Request, path: str) -> str:
+    """For use on another device: the public address, even if staff came by another."""
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

@@ -1,5 +1,6 @@
 """People, their keys, and the record of who changed what."""
 
+import re
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -8,6 +9,9 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+# Nobody can choose a name with a space, so these are never taken.
+ERASED = "Former volunteer "
 
 
 class Role(models.TextChoices):
@@ -18,9 +22,17 @@ class Role(models.TextChoices):
 
 
 class UserManager(BaseUserManager["User"]):
+    def called(self, name: str) -> models.QuerySet["User"]:
+        """In any case, since phones capitalise the first letter of a name."""
+        name = User.normalize_username(name)
+        if name.isascii():
+            return self.filter(username__iexact=name)
+        # SQLite does not know that É is the capital of é.
+        letters = ("|".join(map(re.escape, {c, c.lower(), c.upper()})) for c in name)
+        return self.filter(username__regex=f"^({')('.join(letters)})$")
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        # Phones capitalise the first letter of a name.
-        return self.get(username__iexact=username)
+        return self.called(username or "").order_by("pk")[:1].get()
 
 
 class User(AbstractBaseUser):
@@ -63,6 +75,10 @@ class User(AbstractBaseUser):
     @property
     def is_guest(self) -> bool:
         return self.role == Role.GUEST
+
+    @property
+    def is_erased(self) -> bool:
+        return self.username.startswith(ERASED)
 
 
 class Key(models.Model):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from citystories.accounts.keys import digest, issue_key
 from citystories.accounts.models import Key, Role, User, record
+from citystories.accounts.permissions import may
 
 ACCOUNT_ROLES = [Role.VOLUNTEER, Role.ARCHIVIST, Role.ADMIN]
 MOODS = (
@@ -52,6 +53,8 @@ def create_account(
         validate_password(password)
     user.set_password(password)
     user.full_clean()
+    if User.objects.called(user.username).exclude(pk=user.pk).exists():
+        raise ValidationError(_("That name is taken."))
     try:
         with transaction.atomic():
             user.save()
@@ -65,12 +68,19 @@ def change_person(
 ) -> None:
     if user == by:
         raise ValidationError(_("Ask another admin to change your own account."))
-    if role is not None and role != user.role and (user.is_guest or role not in ACCOUNT_ROLES):
-        raise ValidationError(_("A guest has to create an account before getting a role."))
+    if user.is_erased:
+        raise ValidationError(_("This account was erased by its owner."))
+    if role is not None and role != user.role:
+        if user.is_guest:
+            raise ValidationError(_("A guest has to create an account before getting a role."))
+        if role not in ACCOUNT_ROLES:
+            raise ValidationError(_("Choose among: %s.") % ", ".join(ACCOUNT_ROLES))
     user.role = role or user.role
     user.is_active = user.is_active if is_active is None else is_active
     with transaction.atomic():
         user.save(update_fields=["role", "is_active"])
+        if may(user, "curate"):
+            user.keys.filter(kind=Key.Kind.CARD).delete()
         record(by, "changed", user, role=user.role, is_active=user.is_active)
 
 

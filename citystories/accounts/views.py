@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from citystories.accounts.forms import AccountForm
-from citystories.accounts.keys import digest, issue_key, password_link
-from citystories.accounts.models import Key, Role, User
+from citystories.accounts.keys import digest, issue_key, password_link, whole_address
+from citystories.accounts.models import ERASED, Key, Role, User
 from citystories.accounts.people import (
     ACCOUNT_ROLES,
     change_person,
@@ -89,6 +89,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @requires("administer")
 def people(request: HttpRequest) -> HttpResponse:
     found = User.objects.exclude(role=Role.GUEST).filter(is_simulated=False)
+    found = found.exclude(username__startswith=ERASED)
     if words := request.GET.get("q", "").replace("\0", "").strip():
         found = found.filter(username__icontains=words)
     page = Paginator(found.order_by("role", "username"), 50).get_page(request.GET.get("page"))
@@ -108,6 +109,6 @@ def one_person(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, _("Saved."))
         return redirect("accounts:people")
-    link = request.build_absolute_uri(password_link(user)) if action == "link" else None
+    link = whole_address(request, password_link(user)) if action == "link" else None
     context = {"person": user, "roles": ACCOUNT_ROLES, "link": link}
     return render(request, "accounts/person.html", context)

@@ -22,7 +22,9 @@ MOST_DAYS = 366
 LONGEST_BOARD = 60
 
 
-def create_class(*, campaign: Campaign, by: User, label: str, days: int = USUAL_DAYS) -> SchoolClass:
+def create_class(
+    *, campaign: Campaign, by: User, label: str, days: int = USUAL_DAYS
+) -> SchoolClass:
     if not 1 <= days <= MOST_DAYS:
         raise ValidationError(_("A class code lasts from 1 to %d days.") % MOST_DAYS)
     with transaction.atomic():

@@ -9,12 +9,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from citystories.accounts.models import Event, Role, User, record
+from citystories.accounts.models import ERASED, Event, Role, User, record
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Answer
 from crowd.campaigns.sql import BATCH
-from crowd.rewards.models import Membership
+from crowd.quality.models import Standing
+from crowd.rewards.teams import leave_team
 from crowd.visitors.models import Pupil
 
 # Whether they were a guest, or trusted, decides what their answers weigh.
@@ -31,15 +32,17 @@ def erase_account(*, user: User, password: str = "") -> None:
             admins = User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk")
             if not any(admin != user for admin in admins.select_for_update(no_key=True)):
                 raise ValidationError(_("You are the last admin. Make someone else one first."))
-        blank = User(**{name: getattr(user, name) for name in KEPT}, is_active=False, is_ranked=False)
-        # Nobody can choose a name with a space, so this one is never taken.
-        blank.username = f"Former volunteer {user.pk}"
+        blank = User(
+            **{name: getattr(user, name) for name in KEPT}, is_active=False, is_ranked=False
+        )
+        blank.username = f"{ERASED}{user.pk}"
         blank.role = Role.GUEST if user.is_guest else Role.VOLUNTEER
         blank.set_unusable_password()
         blank.save()
         user.keys.all().delete()
+        Standing.objects.filter(participation__volunteer=user).update(note="")
         Pupil.objects.filter(user=user).delete()
-        Membership.objects.filter(volunteer=user).delete()
+        leave_team(volunteer=user)
         record(None, "erased", user)
         start_job("visitors.forget", user_id=user.pk)
         start_job("curation.forget", user_id=user.pk)

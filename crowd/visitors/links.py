@@ -1,12 +1,12 @@
 """A campaign's shared links, and what each has brought."""
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework.request import Request
 
+from citystories.accounts.keys import whole_address
 from citystories.accounts.models import User, record
 from crowd.campaigns.models import Audience, Campaign, Link
 
@@ -46,9 +46,7 @@ def kind_of(link: Link) -> str:
 
 
 def address(request: HttpRequest | Request, name: str, *args: str) -> str:
-    """A page's whole address, for use on another device."""
-    path = reverse(name, args=args)
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    return whole_address(request, reverse(name, args=args))
 
 
 def address_of(request: HttpRequest | Request, link: Link) -> str:

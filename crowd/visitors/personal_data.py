@@ -14,6 +14,7 @@ from django.db.models import Case, F, Q, Value, When
 from citystories.accounts.models import User
 from citystories.archive.models import Item
 from crowd.campaigns.models import Answer, Campaign, Offer, Participation, Question
+from crowd.quality.models import Standing
 
 PROFILE = (
     "username",
@@ -35,6 +36,7 @@ SECRETS = ("token", "secret", "digest", "sender")
 # Tables of which only these columns are given: the others could tell gold from real questions.
 NARROWED: dict[type[models.Model], list[str]] = {
     Participation: ["joined_at", "answered", "is_invited", "is_qualified"],
+    Standing: ["stage", "level", "accuracy", "paused_at", "is_excluded", "note"],
     Offer: [],
     Question: [],
     Answer: [],  # They have a section of their own.

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
 from crowd.campaigns.models import Campaign
+from crowd.rewards.boards import set_ranked
 
 LANGUAGES = {"en": "English", "fr": "Français", "de": "Deutsch"}
 # A quarter of a degree is some 25 km: enough to tell what is near, too little to find a village.
@@ -37,10 +38,13 @@ def update_profile(*, user: User, **changes: Any) -> None:
         changes["latitude"], changes["longitude"] = coarse(changes.pop("home"))
     if changes.get("is_ranked") and user.is_sheltered and may_be_ranked(user):
         changes["is_sheltered"] = False
+    is_ranked = changes.pop("is_ranked", user.is_ranked)
     for name, value in changes.items():
         setattr(user, name, value)
     with transaction.atomic():
         user.save(update_fields=list(changes))
+        if is_ranked != user.is_ranked:
+            set_ranked(volunteer=user, is_ranked=is_ranked)
         record(user, "changed their profile", user)
 
 

@@ -3,6 +3,7 @@ const IDLE_MS = 100_000;
 const WARNING_MS = 20_000;
 const RETRY_MS = 500;
 const MOST_RETRIES = 20;
+const HANDED_OVER = "kiosk-handed-over";
 
 const form = document.getElementById("kiosk");
 const warning = document.getElementById("still-there");
@@ -22,6 +23,7 @@ function handOver(retries = 0) {
   if (!navigator.onLine || (unsent && retries < MOST_RETRIES)) {
     timer = setTimeout(handOver, RETRY_MS, navigator.onLine ? retries + 1 : 0);
   } else {
+    sessionStorage.setItem(HANDED_OVER, "yes");
     form.submit();
   }
 }
@@ -36,6 +38,5 @@ for (const type of ["pointerdown", "keydown", "wheel"]) {
   addEventListener(type, wait, { capture: true, passive: true });
 }
 // The page that a hand-over leads to waits for a first touch, or it would make guests all night.
-const isFresh = sessionStorage.getItem("kiosk-visitor") !== form.dataset.outbox;
-sessionStorage.setItem("kiosk-visitor", form.dataset.outbox);
-if (!isFresh || !document.body.classList.contains("at-the-door")) wait();
+if (!sessionStorage.getItem(HANDED_OVER)) wait();
+sessionStorage.removeItem(HANDED_OVER);

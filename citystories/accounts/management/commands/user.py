@@ -27,7 +27,7 @@ class Command(commands.Command):
             user = create_account(name=name, password=None, role=options["role"])
             self.stdout.write(issue_key(kind=Key.Kind.API, user=user))
             self.stderr.write(f"Choose a password at {site}{password_link(user)}", str)
-        elif found := User.objects.filter(username__iexact=name).first():
+        elif found := User.objects.called(name).first():
             self.stdout.write(site + password_link(found))
         else:
             raise CommandError(f'Nobody is called "{name}".')
