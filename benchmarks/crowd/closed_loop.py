@@ -1,13 +1,15 @@
 """The platform's own text classifier, trained on nothing but the answers revealed so far."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks.crowd.datasets import Dataset, load
 from benchmarks.crowd.replays import replayed
 from benchmarks.crowd.tables import show
-from mlcore.crowd import Refit, StoppingRule, Votes, replay
+from mlcore.crowd import Refit, Replay, StoppingRule, Votes, replay
 from mlcore.model.classifier import predict
 
 BUDGETS = (0.25, 0.5, 1.0, 1.5, 2.0, 2.5)
@@ -33,6 +35,11 @@ def retrained(data: Dataset, votes: Votes) -> Refit:
     return Refit(data.fit(votes, model=model.proba), model.proba, model.disagreement)
 
 
+def looped(data: Dataset, **options: Any) -> Replay:
+    rule = StoppingRule(accuracy=1, model_may_settle=True)
+    return replay(data.votes, partial(retrained, data), rule=rule, growth=1.25, **options)
+
+
 def run(folder: Path) -> None:
     rows = []
     for data in load(folder, "tweet_events", "multi"), load(folder, "med_cause"):
@@ -46,10 +53,7 @@ def run(folder: Path) -> None:
 
 
 def _curves(data: Dataset, seed: int) -> list[list[float]]:
-    rule = StoppingRule(accuracy=1, model_may_settle=True)
-    loop = replay(
-        data.votes, lambda v: retrained(data, v), rule=rule, budget=BUDGETS[-1], seed=seed
-    )
+    loop = looped(data, budget=BUDGETS[-1], seed=seed)
     crowd = replayed(data, budget=BUDGETS[-1], seed=seed)
     ends = [int(budget * len(data.truth)) for budget in BUDGETS]
     fits = [retrained(data, data.votes[loop.revealed[:end]]).fit for end in ends]

@@ -1,4 +1,4 @@
-"""Reads one folder of recorded answers: answers.csv, truth.csv, and perhaps model.csv, items.csv."""
+"""Reads one set of recorded answers: answers.csv, truth.csv, and perhaps model.csv, items.csv."""
 
 import csv
 from dataclasses import dataclass, replace

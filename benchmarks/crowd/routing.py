@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.crowd.closed_loop import retrained
+from benchmarks.crowd.closed_loop import looped
 from benchmarks.crowd.datasets import Dataset, load
 from benchmarks.crowd.replays import replayable_sets, replayed
 from benchmarks.crowd.split import TUNING
 from benchmarks.crowd.tables import show
-from mlcore.crowd import StoppingRule, Terms, replay
+from mlcore.crowd import Terms
 
 VARIANTS = {
     "default": Terms(),
@@ -25,7 +25,7 @@ def run(folder: Path) -> None:
     sets, tweets = replayable_sets(folder, TUNING), load(folder, "tweet_events", "multi")
     show(
         "Routing terms: accuracy, %",
-        ["worth", "tuning sets, 2 answers", "tweet_events closed loop, 1 answer"],
+        ["worth", "tuning sets, 2 answers", "tweet_events closed loop, 0.5 answers"],
         ([name, _crowd(sets, terms), _loop(tweets, terms)] for name, terms in VARIANTS.items()),
     )
 
@@ -38,11 +38,5 @@ def _crowd(sets: list[Dataset], terms: Terms) -> float | str:
 
 
 def _loop(data: Dataset, terms: Terms) -> float:
-    rule = StoppingRule(accuracy=1, model_may_settle=True)
-    runs = (
-        replay(
-            data.votes, lambda v: retrained(data, v), rule=rule, budget=1, terms=terms, seed=seed
-        )
-        for seed in range(2)
-    )
+    runs = (looped(data, budget=0.5, terms=terms, seed=seed) for seed in range(3))
     return float(np.mean([data.accuracy(run.fit.proba) for run in runs]))

@@ -41,8 +41,8 @@ class Fusion:
         Bayes:  p = posterior(model logits + sharpness x discount x evidence)
         sum:    p = w x model + (1 - w) x crowd, each category's threshold moved to one half
 
-    Last, a share `slip` of the probability is spread over all labels: even a unanimous crowd sometimes
-    differs from the archivist.
+    Last, a share `slip` of the probability is spread over all labels: even a unanimous crowd
+    sometimes differs from the archivist.
     """
 
     sharpness: float = 1.0

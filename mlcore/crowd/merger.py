@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mlcore.crowd.fusion import Fusion
 from mlcore.crowd.odds import logit
 from mlcore.crowd.prior import Prior
-from mlcore.crowd.scale import Scale
+from mlcore.crowd.scale import Scale, moments
 from mlcore.crowd.unclear import label_evidence
 from mlcore.crowd.votes import Bools, Floats, Kind, Params
 
@@ -61,7 +61,9 @@ class Merger:
         self, answers: Sequence[Answer], model: ArrayLike | None = None, topic: int = -1
     ) -> Floats:
         """The probability of each label, given a question's answers and the model's prediction."""
-        evidence = np.zeros(self.n_labels + (self.kind == "number" or self._classes is not None))
+        evidence = np.zeros(
+            4 if self.kind == "number" else self.n_labels + (self._classes is not None)
+        )
         chosen = np.zeros(self.n_labels)
         n_answers = 0.0
         for value, worker, weight in answers:
@@ -82,7 +84,7 @@ class Merger:
 
     def _evidence(self, value: Any, worker: Params) -> Floats:
         if self.kind == "number":
-            return np.array([1 / worker["variance"], (value - worker["bias"]) / worker["variance"]])
+            return moments(value, worker["bias"], worker["variance"])
         if self.kind == "multi":
             yes = worker.get("yes") or [worker["coin"]] * self.n_labels
             no = worker.get("no") or [-worker["coin"]] * self.n_labels
@@ -129,7 +131,7 @@ class Merger:
         if self.kind == "number":
             needed = (NormalDist().inv_cdf(0.5 + confidence / 2) / self.scale.tolerance) ** 2
             return (needed - proba[..., 1] ** -2) / self.step
-        return (logit(np.float64(confidence)) - logit(self.confidence(proba))) / self.step
+        return (logit(np.asarray(confidence)) - logit(self.confidence(proba))) / self.step
 
     def step_after(self, n_answers: Any) -> Any:
         """What one more answer adds to the log-odds, now that it partly repeats the others."""

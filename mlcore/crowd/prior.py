@@ -39,9 +39,11 @@ class Prior:
 
     @classmethod
     def learn(cls, kind: Kind, belief: Floats, weight: Floats) -> "Prior":
-        """Frequencies alone, from beliefs about the items."""
-        total = weight.sum() + FREQUENCY_STRENGTH * (belief.shape[1] if kind == "single" else 2)
-        return cls.of(kind, (weight @ belief + FREQUENCY_STRENGTH) / total)
+        """Frequencies alone, from beliefs with a weight per item or, for many labels, per cell."""
+        found = weight @ belief if weight.ndim == 1 else (weight * belief).sum(axis=0)
+        options = belief.shape[1] if kind == "single" else 2
+        total = weight.sum(axis=0) + FREQUENCY_STRENGTH * options
+        return cls.of(kind, (found + FREQUENCY_STRENGTH) / total)
 
     def with_sets(self, belief: Floats, weight: Floats) -> "Prior":
         """Add the label sets that were decided more than once."""

@@ -66,7 +66,7 @@ def recommend(votes: Votes, kind: Kind, n_labels: int) -> Recommendation | None:
     panel = refit(votes).fit
 
     def trial(rule: StoppingRule) -> Setting:
-        runs = [replay(votes, refit, rule=rule, seed=seed) for seed in range(DRAWS)]
+        runs = [replay(votes, refit, rule=rule, growth=1.2, seed=seed) for seed in range(DRAWS)]
         return Setting(
             rule,
             answers_per_item=float(np.mean([run.answers_used for run in runs])),

@@ -16,8 +16,6 @@ from mlcore.crowd.routing import Terms, worth
 from mlcore.crowd.stopping import StoppingRule
 from mlcore.crowd.votes import Floats, Ints, Votes
 
-GROWTH = 1.15
-"""Refit whenever the answers have grown by this factor."""
 FEWEST_BETWEEN_FITS = 25
 
 
@@ -46,14 +44,16 @@ def replay(
     rule: StoppingRule,
     budget: float | None = None,
     terms: Terms = Terms(),  # noqa: B008
+    growth: float = 1.05,
     seed: int = 0,
 ) -> Replay:
     """Reveal answers one at a time, always for the open question that is worth most.
 
     Each answer is drawn at random from those recorded for its item, since who comes to play is
     not for the router to choose. It moves that item's belief through `Merger`; `refit` stands in
-    for the background job, and may reopen questions. The replay ends when nothing is open or
-    `budget` answers per item are spent. A question that runs out of answers is disputed.
+    for the background job, runs whenever the answers have grown by the factor `growth`, and may
+    reopen questions. The replay ends when nothing is open or `budget` answers per item are spent.
+    A question that runs out of answers is disputed.
 
     Known items are asked like any other, as the blind audit sample is, and their answers count
     against the budget.
@@ -80,7 +80,7 @@ def replay(
         if not queue or len(revealed) >= limit:
             break
         heapq.heapify(queue)
-        pause = min(limit, max(len(revealed) * GROWTH, len(revealed) + FEWEST_BETWEEN_FITS))
+        pause = min(limit, max(len(revealed) * growth, len(revealed) + FEWEST_BETWEEN_FITS))
         while queue and len(revealed) < pause:
             _, place, item = heapq.heappop(queue)
             revealed.append(waiting[item].pop())

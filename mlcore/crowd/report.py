@@ -106,11 +106,9 @@ def _confusions(votes: Votes, kind: Kind, n_labels: int) -> list[Confusion]:
             only_first = sum_by(ticked.item, ticked.value == 0, n_items)
             pairs[first] = (only_first * sum_by(blank.item, blank.value == 1, n_items)).sum(axis=0)
     pairs = np.triu(pairs, 1)
-    top = np.argsort(-pairs, axis=None, kind="stable")[:MOST_CONFUSIONS]
+    top = np.argsort(-pairs, axis=None, kind="stable")[:MOST_CONFUSIONS].tolist()
+    cells = (divmod(cell, n_labels) for cell in top)
+    total = float(pairs.sum())
     return [
-        Confusion(
-            *divmod(cell, n_labels), int(pairs.flat[cell]), float(pairs.flat[cell] / pairs.sum())
-        )
-        for cell in top.tolist()
-        if pairs.flat[cell]
+        Confusion(a, b, int(pairs[a, b]), int(pairs[a, b]) / total) for a, b in cells if pairs[a, b]
     ]

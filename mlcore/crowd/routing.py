@@ -33,7 +33,7 @@ def worth(
     disagreement: ArrayLike = 0.0,
     *,
     unseen_first: bool = False,
-    terms: Terms = Terms(),  # noqa: B008
+    terms: Terms = Terms(),
 ) -> Any:
     """How much one more answer is worth, from 0 to 1: a float, or one per row.
 

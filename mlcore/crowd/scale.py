@@ -1,19 +1,29 @@
 """From the crowd's mean of a number, and a model's guess, to an estimate with its error."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from mlcore.crowd.votes import Floats
+
+SCATTER_STRENGTH = 4.0
+
+
+def moments(value: Any, bias: Any, variance: Any) -> Floats:
+    """What one answer, or each of many, adds to its item's evidence."""
+    value = value - bias
+    return np.array([1 / variance, value / variance, value**2 / variance, np.ones_like(value)]).T
 
 
 @dataclass(frozen=True)
 class Scale:
     """The truth is intercept + slope x (the crowd's mean), give or take.
 
-    Its variance is slope^2 / precision, which more answers reduce, plus `shared_variance`, the
-    error that the crowd has in common. A model, calibrated by a line of its own, is averaged in
-    by inverse variance. An item with neither gets the campaign's mean and spread.
+    Its variance is slope^2 / precision, which more answers reduce and answers that lie further
+    apart than usual enlarge, plus `shared_variance`, the crowd's common error. A model, calibrated
+    by a line of its own, is averaged in by inverse variance. An item with neither gets the
+    campaign's mean and spread.
     """
 
     tolerance: float = 1.0
@@ -27,10 +37,14 @@ class Scale:
     model_variance: float = 1e6
 
     def __call__(self, evidence: Floats, model: Floats | None) -> Floats:
-        """(estimate, standard error), from (precision, precision-weighted sum) of the answers."""
+        """(estimate, standard error), from the answers' summed `moments`."""
         answered = evidence[..., 0] > 0
         doubt = 1 / np.where(answered, evidence[..., 0], 1.0)
-        precision = answered / (self.slope**2 * doubt + self.shared_variance)
+        misfit = np.maximum(evidence[..., 2] - evidence[..., 1] ** 2 * doubt, 0)
+        scatter = (SCATTER_STRENGTH + misfit) / (
+            SCATTER_STRENGTH + np.maximum(evidence[..., 3] - 1, 0)
+        )
+        precision = answered / (self.slope**2 * doubt * scatter + self.shared_variance)
         total = precision * (self.intercept + self.slope * evidence[..., 1] * doubt)
         if model is not None:
             guess = self.model_intercept + self.model_slope * model[..., 0]

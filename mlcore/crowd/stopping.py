@@ -23,8 +23,9 @@ class StoppingRule:
 
     This is Wald's sequential test, cut off at `max_answers`, where the question is disputed. One
     person sees every item, and two while confidence is unverified. `model_may_settle` waives that;
-    while unverified, only where the risk is a quarter of that allowed. With `fixed`, exactly that many are asked, and only a tie is disputed. An
-    accuracy of 1 asks for as long as answers help, which suits a campaign that a budget ends.
+    while unverified, only where the risk is a quarter of that allowed. With `fixed`, exactly that
+    many are asked, and only a tie is disputed. An accuracy of 1 asks for as long as answers help,
+    which suits a campaign that a budget ends.
     """
 
     accuracy: float = 0.9

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlcore.crowd.scale import moments
 from mlcore.crowd.votes import Floats, Params, Problem, Votes, sum_by
 
 ROUNDS = 25
@@ -27,7 +28,7 @@ class Gaussian:
         weight = votes.weight * (problem.answers > 1)[votes.item]
         trials = sum_by(votes.worker, weight, size)
         for _ in range(ROUNDS):
-            precision, weighted = self.evidence(votes, problem.n_items).T
+            precision, weighted, _, _ = self.evidence(votes, problem.n_items).T
             doubt = 1 / np.where(precision > 0, precision, 1.0)
             error = votes.value - (weighted * doubt)[votes.item]
             if not equal:
@@ -40,10 +41,8 @@ class Gaussian:
         self.skill: Floats = (self.variance[-1] / (self.variance[-1] + self.variance))[:-1]
 
     def evidence(self, votes: Votes, n_items: int) -> Floats:
-        """Each item's summed precision, and its precision-weighted sum of answers."""
-        precision = votes.weight / self.variance[votes.worker]
-        weighted = precision * (votes.value - self.bias[votes.worker])
-        return sum_by(votes.item, np.stack([precision, weighted], axis=1), n_items)
+        each = moments(votes.value, self.bias[votes.worker], self.variance[votes.worker])
+        return sum_by(votes.item, each * votes.weight[:, None], n_items)
 
     def worker(self, index: int) -> Params:
         return {"bias": float(self.bias[index]), "variance": float(self.variance[index])}

@@ -39,7 +39,7 @@ class OneCoin(Estimator):
         return np.maximum(logit(accuracy) + np.log(self.problem.options - 1), 0.0)
 
     def learn_prior(self, belief: Floats, weight: Floats) -> None:
-        """Keep it flat: with errors spread evenly, a prior would overrule answers of rare labels."""
+        """Stay flat: with errors spread evenly, a prior would overrule rare labels."""
 
     def log_likelihood(self, votes: Votes, n_items: int) -> Floats:
         weighed = votes.scaled(self._coin[votes.worker])

@@ -46,4 +46,4 @@ class PooledTwoCoin(TwoCoin):
 
     def learn_prior(self, belief: Floats, weight: Floats) -> None:
         super().learn_prior(belief, weight)
-        self.prior = self.prior.with_sets(belief, weight)
+        self.prior = self.prior.with_sets(belief, weight * self._shown.all(axis=1))

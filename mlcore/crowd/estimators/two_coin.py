@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from mlcore.crowd.estimators.base import KNOWS, Estimator, rake
+from mlcore.crowd.prior import Prior
 from mlcore.crowd.votes import Floats, Params, Problem, Votes
 
 
@@ -45,6 +46,7 @@ class TwoCoin(Estimator):
         self._ticks = _Ticks(problem.votes, problem.n_items, problem.n_workers + 1)
         said = np.sum(self._ticks.tally(np.ones((problem.n_items, problem.n_labels))), axis=1) + 2
         self._frequency: Floats = said / said.sum(axis=0)
+        self._shown = problem.votes.tally(problem.n_items, problem.n_labels)[1] > 1e-9
 
     def _counts(self, belief: Floats, checked: Floats) -> Floats:
         """Expected counts as [absent or present, blank or ticked, worker, category]."""
@@ -58,6 +60,10 @@ class TwoCoin(Estimator):
         table /= table.sum(axis=1, keepdims=True)
         self.skill = np.trace(table).mean(axis=1)[:-1] / 2
         self._no, self._yes = np.log(table[1] / table[0])
+
+    def learn_prior(self, belief: Floats, weight: Floats) -> None:
+        """Items answered before a category was on the form say nothing of its frequency."""
+        self.prior = Prior.learn("multi", belief, weight[:, None] * self._shown)
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
         return counts + 0.5 * self._guess(KNOWS)[:, :, None]
