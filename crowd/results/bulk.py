@@ -1,0 +1,158 @@
+"""Accepting many results without a look. A batch is named after the event that records it."""
+
+from collections import deque
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
+
+from citystories.accounts.models import Event, User, record
+from citystories.jobs.models import Job
+from citystories.jobs.queue import ACTIVE, start_job
+from citystories.jobs.registry import Progress
+from crowd.campaigns import sql
+from crowd.campaigns.models import Campaign, Question
+from crowd.results.evidence import last_answer
+from crowd.results.publishing import publish
+from crowd.results.review import is_result, pile_of, reopen
+
+ACCEPTED, UNDONE = "accepted in bulk", "undid a bulk accept"
+STEP = 50
+# Up to this many are done before the reply; more go to the worker.
+AT_ONCE = 200
+
+
+class Batch(NamedTuple):
+    id: int
+    at: datetime
+    by: str
+    items: int
+    is_working: bool
+    is_undone: bool
+
+
+def acceptable(campaign: Campaign, **filters: Any) -> QuerySet[Question]:
+    """Never a disputed one: those need a person."""
+    undisputed = (Question.State.OPEN, Question.State.SETTLED)
+    return pile_of(campaign, **filters).filter(state__in=undisputed, belief__isnull=False)
+
+
+def chosen(campaign: Campaign, detail: dict[str, Any]) -> QuerySet[Question]:
+    answered_since = campaign.answers.filter(pk__gt=detail["through"]).values("question")
+    found = acceptable(campaign, **detail["filters"]).exclude(pk__in=answered_since)
+    return found.exclude(pk__in=detail["moved"]).order_by()
+
+
+def accept_in_bulk(
+    *,
+    campaign: Campaign,
+    by: User,
+    seen: dict[int, Any] | None = None,
+    through: int | None = None,
+    **filters: Any,
+) -> int:
+    """Accept all that `filters` let through, and give the batch's id.
+
+    Left for another look are those whose result is no longer what `seen` says was on the screen,
+    and those with an answer later than `through`.
+    """
+    seen = seen or {}
+    moved = [
+        pk
+        for pk, belief in campaign.questions.filter(pk__in=seen).values_list("pk", "belief")
+        if not is_result(campaign, belief, campaign.game.clean(seen[pk]))
+    ]
+    through = last_answer(campaign) if through is None else through
+    detail = {"filters": filters, "moved": moved, "through": through}
+    size = chosen(campaign, detail)[: AT_ONCE + 1].count()
+    if not size:
+        raise ValidationError(_("Nothing here can be accepted in bulk. Look at the list again."))
+    event = record(by, ACCEPTED, campaign, **detail)
+    see_to(campaign, event.pk, size)
+    return event.pk
+
+
+def undo_bulk(*, campaign: Campaign, batch: int, by: User) -> None:
+    """Items that someone has reviewed singly since then stay as they are."""
+    if not events(campaign, ACCEPTED).filter(pk=batch).exists():
+        raise ValidationError(_("This campaign has no such batch."))
+    record(by, UNDONE, campaign, batch=batch)
+    see_to(campaign, batch, members(campaign, batch).count())
+
+
+def see_to(campaign: Campaign, batch: int, size: int) -> None:
+    if size > AT_ONCE or batch in at_work(campaign):
+        start_job("studio.bulk", campaign_id=campaign.pk, batch=batch)
+    else:
+        deque(work_through(campaign, batch), maxlen=0)
+
+
+def work_through(campaign: Campaign, batch: int) -> Iterator[Progress]:
+    """Accept the batch or, once it is undone, reopen it. Either may be interrupted and rerun."""
+    event = events(campaign, ACCEPTED).get(pk=batch)
+    undone = events(campaign, UNDONE).filter(detail__batch=batch)
+    is_undone = undone.exists()
+    questions = members(campaign, batch) if is_undone else chosen(campaign, event.detail)
+    rows = list(questions.values_list("pk", "belief"))
+    for start in range(0, len(rows), STEP):
+        step = dict(rows[start : start + STEP])
+        with transaction.atomic():
+            if is_undone:
+                reopen(campaign, Question.objects.filter(pk__in=step, review_batch=str(batch)))
+            elif undone.exists():
+                return  # The undoing has queued its own run.
+            else:
+                accept(campaign, step, event)
+        yield Progress(start + len(step), len(rows))
+
+
+def accept(campaign: Campaign, beliefs: dict[int, Any], event: Event) -> None:
+    """`beliefs` are as they stood when the batch began. One whose result has moved is left."""
+    game = campaign.game
+    current = Question.objects.filter(pk__in=beliefs).select_for_update(no_key=True)
+    results = {pk: game.result(belief) for pk, belief in beliefs.items()}
+    sql.run_in_batches(
+        "UPDATE campaigns_question SET state = 'reviewed', wanted = 0, final = %s, review = 'bulk',"
+        " review_batch = %s, reviewer_id = %s, version = version + 1"
+        " WHERE id = %s AND state IN ('open', 'settled')",
+        [
+            (sql.dumps(results[pk]), str(event.pk), event.by_id, pk)
+            for pk, belief in current.values_list("pk", "belief")
+            if belief == beliefs[pk] or is_result(campaign, belief, results[pk])
+        ],
+    )
+    publish(campaign, list(beliefs))
+
+
+def events(campaign: Campaign, verb: str) -> QuerySet[Event]:
+    return Event.objects.filter(target=f"campaign:{campaign.pk}", verb=verb)
+
+
+def members(campaign: Campaign, batch: int) -> QuerySet[Question]:
+    return campaign.questions.filter(state=Question.State.REVIEWED, review_batch=str(batch))
+
+
+def at_work(campaign: Campaign) -> set[int]:
+    jobs = Job.objects.filter(
+        name="studio.bulk", state__in=ACTIVE, arguments__campaign_id=campaign.pk
+    )
+    return {job.arguments["batch"] for job in jobs}
+
+
+def batches_of(campaign: Campaign) -> list[Batch]:
+    """Those that still hold an item or are being worked on, the latest first."""
+    recorded = list(events(campaign, ACCEPTED).select_related("by").order_by("-pk"))
+    if not recorded:
+        return []
+    in_bulk = campaign.questions.filter(state=Question.State.REVIEWED, review=Question.Review.BULK)
+    sizes = dict(in_bulk.values_list("review_batch").annotate(n=Count("*")))
+    undone, working = {e.detail["batch"] for e in events(campaign, UNDONE)}, at_work(campaign)
+    return [
+        Batch(e.pk, e.at, str(e.by or ""), sizes.get(str(e.pk), 0), e.pk in working, e.pk in undone)
+        for e in recorded
+        if str(e.pk) in sizes or e.pk in working
+    ]

@@ -1,0 +1,23 @@
+"""A campaign's own random order of questions, which nobody can steer and no reload changes."""
+
+from django.db.models import F, QuerySet
+from django.utils.crypto import salted_hmac
+
+from citystories.archive.models import Item
+from crowd.campaigns.models import Campaign, Question
+
+PRIME = 2**31 - 1
+
+
+def live_questions(campaign: Campaign) -> QuerySet[Question]:
+    """All but those whose picture is missing or whose item is in the bin."""
+    return campaign.questions.exclude(state=Question.State.WITHDRAWN).exclude(
+        item__status=Item.Status.BINNED
+    )
+
+
+def shuffled(questions: QuerySet[Question], campaign: Campaign, purpose: str) -> QuerySet[Question]:
+    """Ordered by a secret polynomial of the id, so that every beginning is a uniform sample."""
+    secret = salted_hmac(purpose, f"{campaign.pk} {campaign.created_at.timestamp()}").digest()
+    a, b, c = (int.from_bytes(secret[start : start + 4]) % PRIME for start in (0, 4, 8))
+    return questions.order_by(((F("pk") * a + b) % PRIME * F("pk") + c) % PRIME, "pk")

@@ -1,0 +1,145 @@
+"""The labels that staff give a campaign, one by one or from a column, and its examples."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from citystories.accounts.models import User, record
+from crowd.campaigns import sql
+from crowd.campaigns.known import Loaded, clear_known, learn_from_known, load, set_known
+from crowd.campaigns.models import Campaign, Question
+from crowd.results.drawing import shuffled
+
+LABELS_WANTED = 30
+EXAMPLES = 3
+MAX_EXAMPLES = 6
+KNOWN_PER_EXAMPLE = 4
+
+
+class Term(NamedTuple):
+    """One value of a column, how many items have it, and the category of that name if any."""
+
+    text: str
+    items: int
+    category: str
+
+
+def labelled(campaign: Campaign) -> QuerySet[Question]:
+    return campaign.questions.filter(known__isnull=False)
+
+
+def label_question(
+    *,
+    question: Question,
+    value: Any,
+    by: User,
+    explanation: str | None = None,
+    revision: int | None = None,
+) -> None:
+    """Give or change a label. The first few become the examples."""
+    if question.review:
+        raise ValidationError(_("This item has been reviewed, so its label would not be blind."))
+    require_not_audited(question)
+    campaign = question.campaign
+    value = campaign.game.clean(value, revision=revision)
+    with transaction.atomic():
+        is_early = question.known is None and labelled(campaign).count() < EXAMPLES
+        set_known(question=question, value=value, by=by, explanation=explanation)
+        if is_early and not question.item.is_sensitive:
+            set_example(question=question, is_example=True, by=by)
+
+
+def remove_label(*, question: Question, by: User) -> None:
+    require_not_audited(question)
+    clear_known(question=question, by=by)
+
+
+def require_not_audited(question: Question) -> None:
+    """Whoever could drop or change these after seeing the results could choose the accuracy."""
+    if question.known_source == Question.Known.AUDIT:
+        raise ValidationError(_("This item belongs to the random check. Its label stays."))
+
+
+def set_example(*, question: Question, is_example: bool, by: User | None) -> None:
+    if is_example and question.known is None:
+        raise ValidationError(_("Label this item before you make it an example."))
+    others = labelled(question.campaign).filter(is_example=True).exclude(pk=question.pk)
+    if is_example and others.count() >= MAX_EXAMPLES:
+        raise ValidationError(_("%d examples are enough. Take one away first.") % MAX_EXAMPLES)
+    with transaction.atomic():
+        question.is_example = is_example
+        question.save(update_fields=["is_example"])
+        record(by, "made an example" if is_example else "made no example", question)
+        question.campaign.change()  # Play reads the examples.
+
+
+def choose_examples(*, campaign: Campaign, by: User | None) -> None:
+    """After labels came in bulk: a few that differ, as long as most remain to test with."""
+    known = labelled(campaign)
+    if known.filter(is_example=True).exists():
+        return
+    kinds: dict[tuple[str, ...], Question] = {}
+    for question in shuffled(known.filter(item__is_sensitive=False), campaign, "examples")[:50]:
+        kinds.setdefault(tuple(campaign.game.words(question.known)), question)
+    for question in list(kinds.values())[: min(EXAMPLES, known.count() // KNOWN_PER_EXAMPLE)]:
+        set_example(question=question, is_example=True, by=by)
+
+
+def cells_of(campaign: Campaign, column: str) -> Iterator[tuple[str, list[str]]]:
+    """Each item's identifier with the values in its cell, unless that is empty."""
+    if column not in campaign.collection.columns:
+        raise ValidationError(_("Choose among: %s.") % ", ".join(campaign.collection.columns))
+    for name, row in campaign.questions.values_list("item__identifier", "item__record").iterator():
+        if terms := campaign.game.read_cell(row.get(column, "")):
+            yield name, terms
+
+
+def terms_of(*, campaign: Campaign, column: str) -> list[Term]:
+    """A column's values, the commonest first."""
+    counts = Counter(term for _name, terms in cells_of(campaign, column) for term in set(terms))
+    names = {c["key"]: c["name"] for c in campaign.settings["categories"] if not c["retired"]}
+    return [
+        Term(text, items, names.get(text, ""))
+        for text, items in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    ]
+
+
+def load_labels(
+    *, campaign: Campaign, column: str, by: User | None, meanings: dict[str, str] | None = None
+) -> Loaded:
+    """Take a column's labels. `meanings` gives a value its category, or "" to pass over it."""
+    names = {c["key"]: c["name"] for c in campaign.settings["categories"]}
+    meant = {text.casefold(): name for text, name in (meanings or {}).items()}
+    cells = []
+    for identifier, terms in cells_of(campaign, column):
+        chosen = [meant.get(term.casefold(), names.get(term, term)) for term in terms]
+        if any(chosen):
+            cells.append((identifier, identifier, ";".join(filter(None, chosen))))
+    loaded = load(campaign, cells, by, Question.Known.CATALOGUE)
+    if loaded.loaded:
+        # Volunteers would read the answer, and see which questions are gold.
+        telling = (f"column:{column}", campaign.collection.mapping.get(column))
+        campaign.change(shown=[name for name in campaign.shown if name not in telling])
+        choose_examples(campaign=campaign, by=by)
+    return loaded
+
+
+def forget_column_labels(*, campaign: Campaign, by: User | None) -> int:
+    """Take back what came from the catalogue. The refit that follows reopens those questions."""
+    taken = labelled(campaign).filter(known_source=Question.Known.CATALOGUE)
+    pks = list(taken.values_list("pk"))
+    sql.run_in_batches(
+        "UPDATE campaigns_question SET known = NULL, known_source = '', is_example = FALSE,"
+        " state = 'open', wanted = 1, is_stale = TRUE, version = version + 1"
+        " WHERE id = %s AND known_source = 'catalogue'",
+        pks,
+    )
+    record(by, "forgot known answers", campaign, count=len(pks))
+    campaign.change()
+    learn_from_known(campaign.pk)
+    return len(pks)

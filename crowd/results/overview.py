@@ -1,0 +1,115 @@
+"""Where a campaign stands: its progress, what it has cost, and what the model is doing."""
+
+from collections import Counter
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from math import ceil
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+from django.utils import timezone
+
+from citystories.archive.models import Statement
+from citystories.jobs.models import Job
+from citystories.jobs.queue import job_key
+from crowd.campaigns.models import Campaign, Question
+from crowd.campaigns.progress import progress_of
+from crowd.results import embedding
+from crowd.results.models import Report
+from crowd.results.statistics import accuracy_of
+
+FIXED_PANELS = (3, 5)
+LATEST_ANSWERS = 20_000
+DAYS, HOURS = 14, 24
+
+
+def overview_of(campaign: Campaign) -> dict[str, Any]:
+    """What the dashboard, the API and `campaign report` show."""
+    progress = progress_of(campaign)
+    people = campaign.participations.filter(answered__gt=0).aggregate(
+        volunteers=Count("*"), answers=Sum("answered", default=0)
+    )
+    forecast = Report.objects.filter(campaign=campaign).values_list("answers_to_come").first()
+    return {
+        "slug": campaign.slug,
+        "title": campaign.title,
+        "status": campaign.status,
+        "progress": {
+            **asdict(progress),
+            **{name: getattr(progress, name) for name in ("done", "total", "percent")},
+        },
+        **people,
+        "known_answers": campaign.questions.filter(known__isnull=False).count(),
+        "answers_to_come": ceil(forecast[0]) if forecast and forecast[0] is not None else None,
+        "savings": savings_of(campaign),
+        "categories": results_by_category(campaign),
+        "model": model_state(campaign),
+        "accuracy": accuracy_of(campaign),
+    }
+
+
+def savings_of(campaign: Campaign) -> dict[str, Any]:
+    """Over the items that volunteers have finished with. What staff did alone saves nothing."""
+    asked = Q(answer_count__gt=0) & ~Q(state__in=(Question.State.OPEN, Question.State.WITHDRAWN))
+    found = campaign.questions.filter(asked | Q(state=Question.State.SETTLED)).aggregate(
+        items=Count("*"), answers=Sum("answer_count", default=0)
+    )
+    panels = {size: size * found["items"] for size in FIXED_PANELS}
+    return {
+        **found,
+        "against": [
+            {"fixed": size, "answers": cost, "saved": cost - found["answers"]}
+            for size, cost in panels.items()
+        ],
+    }
+
+
+def results_by_category(campaign: Campaign) -> list[dict[str, Any]]:
+    standing = Statement.objects.filter(
+        scheme=campaign.slug,
+        origin__startswith="question:",
+        status__in=(Statement.Status.SUGGESTED, Statement.Status.ACCEPTED),
+    )
+    counts = dict(standing.values_list("value").annotate(n=Count("*")))
+    return [{"name": name, "items": counts.get(name, 0)} for name, _text in campaign.game.prompts]
+
+
+def model_state(campaign: Campaign) -> dict[str, Any]:
+    """`state` is off, waiting, downloading, looking, failed or ready."""
+    jobs = Job.objects.filter(key=job_key("results.embed", {"campaign_id": campaign.pk}))
+    # A failed download queues another try at once, so the latest job alone would hide the failure.
+    tried = jobs.exclude(state=Job.State.QUEUED, error="", done=0).last()
+    if not embedding.is_enabled():
+        state = "off"
+    elif tried is None:
+        state = "waiting"
+    elif tried.error and tried.state != Job.State.RUNNING:
+        state = "failed"
+    elif tried.is_active:
+        state = "looking" if tried.total else "downloading"
+    else:
+        state = "ready"
+    trained = Report.objects.filter(campaign=campaign).values_list("trained_on", flat=True)
+    return {
+        "state": state,
+        "done": tried.done if tried else 0,
+        "total": tried.total if tried else 0,
+        "error": tried.error if tried and state == "failed" else "",
+        "trained_on": trained.first() or 0,
+    }
+
+
+def recent_activity(campaign: Campaign) -> tuple[str, list[tuple[datetime, int]]]:
+    """Answers by the hour while the latest all fall within a day, and else by the day."""
+    latest = campaign.answers.order_by("-pk").values_list("created_at", flat=True)
+    times, now = list(latest[:LATEST_ANSWERS]), timezone.localtime()
+    if not times:
+        return "day", []
+    hourly = now - times[-1] < timedelta(hours=HOURS - 1)
+    end = now.replace(minute=0, second=0, microsecond=0, hour=now.hour if hourly else 0)
+    step, steps = (timedelta(hours=1), HOURS) if hourly else (timedelta(days=1), DAYS)
+    counts = Counter(-((time - end) // step) for time in times)
+    if len(times) == LATEST_ANSWERS:  # The oldest step is cut short, and those before it unread.
+        steps = min(steps, max(counts))
+    found = [(end - back * step, counts[back]) for back in reversed(range(steps))]
+    return "hour" if hourly else "day", found

@@ -1,0 +1,164 @@
+"""Review: what waits for a look, what model and crowd said of it, and staff's decision."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+from django.db.models import Case, F, FloatField, Func, Q, QuerySet, Value, When
+from django.db.models.functions import Cast, Coalesce
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from citystories.accounts.models import User, record
+from citystories.jobs.queue import start_job
+from crowd.campaigns import sql
+from crowd.campaigns.beliefs import reconsider
+from crowd.campaigns.models import Answer, Campaign, Purpose, Question
+from crowd.results.drawing import live_questions
+from crowd.results.publishing import publish
+
+State, Review = Question.State, Question.Review
+PILES = {
+    "waiting": (
+        gettext_lazy("To review"),
+        Q(state__in=(State.SETTLED, State.DISPUTED)) | Q(state=State.OPEN, answer_count__gt=0),
+    ),
+    "disputed": (State.DISPUTED.label, Q(state=State.DISPUTED)),
+    "settled": (State.SETTLED.label, Q(state=State.SETTLED)),
+    "model": (
+        gettext_lazy("Model only"),
+        Q(state__in=(State.OPEN, State.SETTLED), answer_count=0, belief__isnull=False),
+    ),
+    "reviewed": (State.REVIEWED.label, Q(review__in=(Review.ACCEPTED, Review.CORRECTED))),
+    "bulk": (gettext_lazy("Accepted in bulk"), Q(review=Review.BULK)),
+}
+MAX_REASONS = 8
+
+
+class Opinion(NamedTuple):
+    value: Any  # in the form that the API takes
+    words: list[str]
+    shares: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One question, with the three opinions on it."""
+
+    question: Question
+    model: Opinion | None
+    joint: Opinion | None
+    votes: dict[str, float]
+    answers: int
+    ambiguous: int
+    reasons: list[str]
+    final: Opinion | None
+    verified: bool
+
+
+def pile_of(
+    campaign: Campaign, *, pile: str = "waiting", category: str = "", confidence: float = 0
+) -> QuerySet[Question]:
+    """The doubtful first. `category` is a key; `confidence` is the least that is let through."""
+    found = live_questions(campaign).filter(PILES[pile][1])
+    if confidence:
+        found = found.filter(confidence__gte=confidence)
+    if category:
+        found = found.alias(chance=chance_of(category)).filter(chance__gt=0.5)
+    disputed = Case(When(state=State.DISPUTED, then=1.0), default=0.0)
+    return found.annotate(rank=Coalesce("confidence", 0.0) - disputed).order_by("rank", "pk")
+
+
+def chance_of(key: str) -> Cast:
+    # Django's own lookup would take a category called "1910" for a position in a list.
+    if connection.vendor == "sqlite":
+        entry = Func("belief", Value(f"$.{sql.dumps(key)}"), function="json_extract")
+    else:
+        entry = Func("belief", Value(key), function="jsonb_extract_path_text")
+    entry.output_field = FloatField()
+    return Cast(entry, FloatField())
+
+
+def compare(campaign: Campaign, pks: Sequence[int]) -> list[Comparison]:
+    game = campaign.game
+    questions = campaign.questions.select_related("item__cover").in_bulk(pks)
+    said: dict[int, list[Answer]] = defaultdict(list)
+    for answer in Answer.objects.filter(question__in=pks, purpose=Purpose.REAL, discount=""):
+        said[answer.question_id].append(answer)
+
+    def opinion(belief: Any) -> Opinion | None:
+        if belief is None:
+            return None
+        value = game.result(belief)
+        return Opinion(game.plain(value), game.words(value), game.shares(belief))
+
+    return [
+        Comparison(
+            question=question,
+            model=opinion(question.prior),
+            joint=opinion(question.belief),
+            votes=game.shares(game.tally([answer.value for answer in said[question.pk]])),
+            answers=len(said[question.pk]),
+            ambiguous=sum(answer.is_ambiguous for answer in said[question.pk]),
+            reasons=[answer.reason for answer in said[question.pk] if answer.reason][:MAX_REASONS],
+            final=Opinion(game.plain(question.final), game.words(question.final), {})
+            if question.review
+            else None,
+            verified=game.verified,
+        )
+        for question in (questions[pk] for pk in pks if pk in questions)
+    ]
+
+
+def is_result(campaign: Campaign, belief: Any, value: Any) -> bool:
+    game = campaign.game
+    return belief is not None and game.plain(game.result(belief)) == game.plain(value)
+
+
+def review_question(
+    *, question: Question, value: Any, by: User, revision: int | None = None
+) -> None:
+    """Decide on `value`, which is what the archivist saw or chose.
+
+    If the result has moved away from it meanwhile, it stands as their own word: the confidence of
+    another value must not be published with it.
+    """
+    campaign = question.campaign
+    value = campaign.game.clean(value, revision=revision)
+    with transaction.atomic():
+        row = Question.objects.filter(pk=question.pk, known__isnull=True)
+        if not row.update(version=F("version") + 1):  # Writing first locks the row.
+            raise ValidationError(_("This item has a known answer. Change that instead."))
+        agrees = is_result(campaign, row.get().belief, value)
+        review = Review.ACCEPTED if agrees else Review.CORRECTED
+        row.update(
+            state=State.REVIEWED, wanted=0, final=value, review=review, review_batch="", reviewer=by
+        )
+        record(by, review, question, value=value)
+        publish(campaign, [question.pk])
+        start_job("results.train", delay=30, campaign_id=campaign.pk)
+    question.refresh_from_db()
+
+
+def undo_review(*, question: Question, by: User) -> None:
+    with transaction.atomic():
+        if reopen(question.campaign, Question.objects.filter(pk=question.pk)):
+            record(by, "undid a review", question, before=question.final)
+            start_job("results.train", delay=30, campaign_id=question.campaign_id)
+    question.refresh_from_db()
+
+
+def reopen(campaign: Campaign, questions: QuerySet[Question]) -> int:
+    """Inside a transaction: hand reviewed questions back to their answers."""
+    reviewed = questions.exclude(review="").select_for_update(no_key=True)
+    pks = list(reviewed.values_list("pk", flat=True))
+    Question.objects.filter(pk__in=pks).update(
+        state=State.OPEN, final=None, review="", review_batch="", reviewer=None
+    )
+    for pk in pks:
+        reconsider(campaign, pk)
+    publish(campaign, pks)
+    return len(pks)

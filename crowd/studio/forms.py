@@ -1,0 +1,202 @@
+"""What the wizard and the settings page ask. `crowd.campaigns.lifecycle` has the rules."""
+
+from copy import copy
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from crowd.campaigns.models import Audience, Campaign
+from crowd.games.categories.settings import (
+    MAX_CATEGORIES,
+    MAX_DESCRIPTION,
+    MAX_NAME,
+    default_categories,
+)
+from crowd.results.review import PILES
+from mlcore.crowd import FUSIONS, METHODS
+
+METHOD_NAMES = {
+    "bayes": _("Learn who is reliable (recommended)"),
+    "majority": _("Plain majority"),
+    "weighted": _("Weighted majority"),
+    "dawid-skene": _("Dawid-Skene"),
+}
+FUSION_NAMES = {
+    "auto": _("Whichever measures better (recommended)"),
+    "bayes": _("The model as a first opinion (Bayesian)"),
+    "sum": _("Weighted sum"),
+}
+
+
+class PercentField(forms.FloatField):
+    """Typed as 90, kept as 0.9."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{100 * value:g}" if isinstance(value, float) else value
+
+    def clean(self, value: Any) -> float:
+        return round((super().clean(value) or 0) / 100, 6)
+
+
+class CategoryForm(forms.Form):
+    key = forms.CharField(required=False, widget=forms.HiddenInput)
+    name = forms.CharField(label=_("Name"), required=False, max_length=MAX_NAME)
+    description = forms.CharField(
+        label=_("What belongs in it"), required=False, max_length=MAX_DESCRIPTION
+    )
+    retired = forms.BooleanField(required=False)
+
+
+CategoryFormSet = forms.formset_factory(
+    CategoryForm, extra=0, max_num=MAX_CATEGORIES, validate_max=True
+)
+
+
+class CampaignForm(forms.ModelForm[Campaign]):
+    multiple = forms.TypedChoiceField(
+        label=_("How many categories can one item have?"),
+        choices=[(True, _("As many as fit")), (False, _("Exactly one"))],
+        coerce=lambda text: text == "True",
+        widget=forms.RadioSelect,
+    )
+    shown = forms.MultipleChoiceField(
+        label=_("What volunteers read beside the picture"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    accuracy = PercentField(
+        label=_("Accuracy wanted, in percent"),
+        help_text=_("For each category’s yes or no. More accuracy takes more answers."),
+        min_value=60,
+        max_value=99.9,
+    )
+    method = forms.ChoiceField(
+        label=_("How answers are merged"), choices=[(m, METHOD_NAMES.get(m, m)) for m in METHODS]
+    )
+    fusion = forms.ChoiceField(
+        label=_("How the model is weighed in"),
+        choices=[(f, FUSION_NAMES.get(f, f)) for f in FUSIONS],
+    )
+    topic_column = forms.ChoiceField(
+        label=_("Column that names each item’s topic"),
+        help_text=_("Volunteers then get more of the topics that they know and like."),
+        required=False,
+    )
+    revision_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    MORE = (
+        *("accuracy", "max_answers", "fixed_answers", "budget", "model_may_settle", "deadline"),
+        *("min_seconds", "method", "fusion", "topic_column", "required_topic"),
+    )
+
+    class Meta:
+        model = Campaign
+        fields = [
+            *("title", "instructions", "audience", "shown", "accuracy", "max_answers"),
+            *("fixed_answers", "budget", "model_may_settle", "deadline", "min_seconds"),
+            *("topic_column", "required_topic"),
+        ]
+        labels = {"title": _("Name of the campaign"), "instructions": _("Instructions (optional)")}
+        help_texts = {
+            "fixed_answers": _("Leave it empty to stop asking as soon as an item is settled."),
+            "budget": _("The campaign finishes when they are spent."),
+            "model_may_settle": _("Only with a limit on answers. Nobody sees those items."),
+            "min_seconds": _("Quicker answers are kept, but not counted."),
+            "required_topic": _("The name of a play-card topic. Leave it empty to ask for none."),
+        }
+        widgets = {
+            "instructions": forms.Textarea({"rows": 3}),
+            "audience": forms.RadioSelect,
+            "deadline": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        }
+
+    def __init__(self, data: QueryDict | None, *, campaign: Campaign) -> None:
+        """`campaign` is unsaved in the wizard's first step."""
+        settings = campaign.settings or {"multiple": True, "categories": default_categories()}
+        initial = {**settings, "revision_seen": campaign.revision}
+        super().__init__(data, instance=copy(campaign), initial=initial)
+        self.categories = CategoryFormSet(data, initial=settings["categories"], prefix="category")
+        columns = campaign.collection.columns
+        fields: dict[str, Any] = self.fields
+        fields["topic_column"].choices = [("", _("None")), *((name, name) for name in columns)]
+        fields["shown"].choices = [
+            *(("title", _("Title")), ("description", _("Description"))),
+            *((f"column:{name}", name) for name in columns),
+        ]
+        if campaign.status == Campaign.Status.DRAFT:
+            del fields["audience"]  # Starting asks for it.
+
+    @property
+    def more(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.MORE]
+
+    @property
+    def shows_columns(self) -> bool:
+        return any(name.startswith("column:") for name in self["shown"].value() or ())
+
+    @property
+    def more_has_errors(self) -> bool:
+        return any(name in self.errors for name in self.MORE)
+
+    def clean(self) -> None:
+        if not self.categories.is_valid():
+            raise ValidationError(_("Check the categories below."))
+        if self.cleaned_data.get("revision_seen") not in (None, self.instance.revision):
+            raise ValidationError(_("Someone changed the categories meanwhile. Reload this page."))
+
+    def options(self) -> dict[str, Any]:
+        """The arguments of `create_campaign` and `update_campaign`."""
+        options = {**self.cleaned_data}
+        del options["revision_seen"]
+        settings = {name: options.pop(name) for name in ("multiple", "method", "fusion")}
+        rows = [{**form.initial, **form.cleaned_data} for form in self.categories]
+        kept = [row for row in rows if row.get("name") and not row.get("retired")]
+        return {**options, "settings": {**settings, "categories": kept}}
+
+    def refuse(self, error: ValidationError) -> None:
+        for name, errors in getattr(error, "error_dict", {None: [error]}).items():
+            self.add_error(name if name in self.fields else None, errors)
+
+
+class StartForm(forms.Form):
+    audience = forms.ChoiceField(
+        label=_("Who may play?"),
+        help_text=_("They will see the pictures, even if the collection is private."),
+        choices=Audience.choices,
+        widget=forms.RadioSelect,
+    )
+
+
+class MoveForm(forms.Form):
+    """What a label, an audit label and a review post beside the game's own controls."""
+
+    question = forms.IntegerField(min_value=1, max_value=2**62)
+    revision = forms.IntegerField(required=False)
+    explanation = forms.CharField(required=False, max_length=1000)
+
+
+class PileForm(forms.Form):
+    pile = forms.ChoiceField(choices=[(name, name) for name in PILES], required=False)
+    category = forms.ChoiceField(label=_("Category"), required=False)
+    confidence = forms.TypedChoiceField(
+        label=_("Confidence"),
+        choices=[
+            ("", _("Any")),
+            *((least / 100, f"≥ {least} %") for least in (70, 80, 90, 95, 99)),
+        ],
+        coerce=float,
+        required=False,
+    )
+
+    def __init__(self, data: QueryDict, *, campaign: Campaign) -> None:
+        super().__init__(data)
+        active = [c for c in campaign.settings["categories"] if not c["retired"]]
+        category: Any = self.fields["category"]
+        category.choices = [("", _("Any")), *((c["key"], c["name"]) for c in active)]
+
+    def filters(self) -> dict[str, Any]:
+        self.is_valid()
+        return {name: value for name, value in self.cleaned_data.items() if value}

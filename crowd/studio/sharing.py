@@ -1,0 +1,46 @@
+"""What volunteers get of a campaign, for staff to see: its link, and its cards."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from citystories.archive.models import Item
+from crowd.campaigns.models import Campaign
+from crowd.results.drawing import live_questions, shuffled
+
+PREVIEWED = 10
+
+
+def share_link(campaign: Campaign, request: HttpRequest | None = None) -> str | None:
+    link = campaign.links.filter(is_active=True, invites=True).order_by("pk").first()
+    if link is None:
+        return None
+    path = reverse("play:join", args=[link.code])
+    if request and not settings.SITE_URL:
+        return request.build_absolute_uri(path)
+    return f"{settings.SITE_URL}{path}"
+
+
+def card_of(campaign: Campaign, item: Item, *, route: str = "archive:media") -> dict[str, Any]:
+    """The item as a volunteer sees it, with no more of the catalogue than they do."""
+    shown = campaign.shown
+    return {
+        "media_url": reverse(route, args=[item.cover_id, "web"]) if item.cover_id else None,
+        **{name: getattr(item, name) * (name in shown) for name in ("title", "description")},
+        "details": [
+            {"name": name, "text": item.record[name]}
+            for name in campaign.collection.columns
+            if f"column:{name}" in shown and item.record.get(name)
+        ],
+        "revision": campaign.revision,
+    }
+
+
+def preview_cards(campaign: Campaign, *, route: str = "archive:media") -> list[dict[str, Any]]:
+    some = shuffled(live_questions(campaign), campaign, "preview").values_list("item", flat=True)
+    return [
+        {"token": f"preview-{item.pk}", **card_of(campaign, item, route=route)}
+        for item in Item.objects.filter(pk__in=list(some[:PREVIEWED]))
+    ]

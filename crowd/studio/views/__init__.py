@@ -1,0 +1,1 @@
+"""The studio's pages, one module for each thing that staff do."""

@@ -1,0 +1,114 @@
+"""Setting a campaign up, starting it, and changing it later."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from citystories.accounts.permissions import person, requires
+from citystories.archive.models import Collection
+from crowd.campaigns import lifecycle
+from crowd.campaigns.models import Campaign
+from crowd.results.labels import LABELS_WANTED, labelled
+from crowd.studio.forms import CampaignForm, StartForm
+from crowd.studio.sharing import preview_cards
+from crowd.studio.views.pages import campaign_page, refusals_shown
+
+STATUS_CHANGES: dict[str, Callable[..., None]] = {
+    "resume": lifecycle.start_campaign,
+    "pause": lifecycle.pause_campaign,
+    "finish": lifecycle.finish_campaign,
+}
+
+
+@requires("curate")
+def new(request: HttpRequest) -> HttpResponse:
+    collections = Collection.objects.curated_by(request.user).order_by("is_sample", "-pk")
+    if not (slug := request.GET.get("collection", "").replace("\0", "")):
+        return render(request, "studio/choose.html", {"collections": collections})
+    collection = get_object_or_404(collections, slug=slug)
+    draft = Campaign(collection=collection, title=collection.title)
+    form = CampaignForm(request.POST or None, campaign=draft)
+    if form.is_valid():
+        try:
+            made = lifecycle.create_campaign(
+                collection=collection, by=person(request), **form.options()
+            )
+            return redirect("studio:label", made.slug)
+        except ValidationError as error:
+            form.refuse(error)
+    return render(request, "studio/new.html", {"campaign": draft, "form": form})
+
+
+@campaign_page
+def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = CampaignForm(request.POST or None, campaign=campaign)
+    is_draft = campaign.status == Campaign.Status.DRAFT
+    if form.is_valid():
+        try:
+            lifecycle.update_campaign(campaign=campaign, by=person(request), **form.options())
+            messages.success(request, _("Saved."))
+            return redirect("studio:label" if is_draft else "studio:settings", campaign.slug)
+        except ValidationError as error:
+            form.refuse(error)
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "tab": "settings",
+        "is_answered": campaign.answers.exists(),
+    }
+    return render(request, "studio/new.html" if is_draft else "studio/settings.html", context)
+
+
+@campaign_page
+def preview(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    cards = preview_cards(campaign)
+    first, second, *_rest = *cards, None, None
+    start = {"next": first, "after": second, "total": 0, "revision": campaign.revision}
+    context = {
+        "campaign": campaign,
+        "game": campaign.game,
+        "start": {**start, "preview": cards},
+        "back": reverse("studio:dashboard", args=[campaign.slug]),
+    }
+    return render(request, "play/play.html", context)
+
+
+@campaign_page
+def start(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = StartForm(request.POST or None)
+    if form.is_valid():
+        with refusals_shown(request):
+            lifecycle.start_campaign(campaign=campaign, by=person(request), **form.cleaned_data)
+    if campaign.status != Campaign.Status.DRAFT:
+        return redirect("studio:dashboard", campaign.slug)
+    known = labelled(campaign).count()
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "known": known,
+        "wanted": LABELS_WANTED,
+        "to_ask": campaign.questions.count() - known,
+    }
+    return render(request, "studio/start.html", context)
+
+
+@campaign_page
+@require_POST
+def change_status(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    action = request.POST.get("action", "")
+    with refusals_shown(request):
+        if action == "delete":
+            lifecycle.delete_campaign(campaign=campaign, by=person(request))
+            messages.success(request, _("The campaign is deleted."))
+            return redirect("studio:home")
+        if action not in STATUS_CHANGES:
+            raise Http404
+        if campaign.status != Campaign.Status.DRAFT:  # A first start has to say who may play.
+            STATUS_CHANGES[action](campaign=campaign, by=person(request))
+    return redirect("studio:dashboard", campaign.slug)

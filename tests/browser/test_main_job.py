@@ -1,0 +1,145 @@
+"""From a folder of photos to reviewed categories, in the browser alone, on a real installation."""
+
+import csv
+import io
+
+import pytest
+from playwright.sync_api import expect
+
+from crowd.sample.postcards import POSTCARDS, write_sample
+
+CARDS = POSTCARDS[::10]
+BY_TITLE = {card.title: card for card in CARDS}
+LABELLED = 2
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_sample(tmp_path_factory.mktemp("drawn") / "Postcards", CARDS).parent
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
+
+
+def arrive(page, heading, accessible):
+    page.get_by_role("heading", name=heading).first.wait_for()
+    accessible(page)
+
+
+def tick(controls, categories):
+    for name in categories:
+        controls.locator(f"[type=checkbox][value={name}]").check()
+
+
+def set_up_and_import(page, site, folder, accessible):
+    page.goto(site.setup_link)
+    accessible(page)
+    page.get_by_label("Name").fill("Ada")
+    page.get_by_label("Password").fill("a long test password")
+    press(page, "Create account")
+    arrive(page, "Studio", accessible)
+    press(page, "Import photographs")
+    arrive(page, "Import photographs", accessible)
+    page.get_by_label("Choose a folder").set_input_files(folder)
+    press(page, "Upload and check")
+    arrive(page, "Ready to import", accessible)
+    press(page, "Import now")
+    arrive(page, "Imported", accessible)
+
+
+def run_the_wizard(page, accessible):
+    press(page, "Start a campaign")
+    page.get_by_text("More: accuracy").click()
+    page.get_by_label("Seconds that an answer must take").fill("0")
+    page.get_by_label("Fixed number of answers").fill("3")
+    arrive(page, "What should volunteers look for?", accessible)
+    press(page, "Continue")
+    arrive(page, "Label a few photos", accessible)
+    labelled = []
+    for number in range(1, LABELLED + 1):
+        labelled.append(BY_TITLE[page.locator("figcaption h2").text_content()])
+        tick(page, labelled[-1].categories)
+        page.keyboard.press("Enter")
+        page.get_by_text(f"{number} of about 30").wait_for()
+        page.wait_for_load_state()
+    press(page, "That’s enough")
+    press(page, "Try it as a volunteer")
+    page.locator("#controls:enabled").wait_for()
+    accessible(page)
+    press(page, "Leave")
+    page.get_by_label("Anyone, even without an account").check()
+    accessible(page)
+    press(page, "Start the campaign")
+    arrive(page, "Progress", accessible)
+    return labelled, page.get_by_label("Share this link").input_value()
+
+
+def volunteer(page, name, link, accessible):
+    page.goto("/sign-up/")
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill("a long test password")
+    press(page, "Create account")
+    page.get_by_role("link", name=name).wait_for()
+    page.goto(link)
+    accessible(page)
+    page.get_by_role("button", name="Play", exact=True).click()
+    title = page.locator("#title")
+    for number in range(len(CARDS) - LABELLED):
+        page.locator("#controls:enabled").wait_for()
+        if number == 0:
+            accessible(page)
+        card = BY_TITLE[title.text_content()]
+        tick(page, card.categories)
+        page.wait_for_timeout(400)  # The page takes anything quicker for a double tap.
+        with page.expect_response("**/answer/**"):
+            page.locator("#send").click()
+    arrive(page, "Thank you!", accessible)
+
+
+@pytest.mark.parametrize("screen", ["phone", "desktop"])
+def test_photos_go_in_and_reviewed_categories_come_out(site, open_page, accessible, folder, screen):
+    site.env["CITYSTORIES_ENCODER"] = "off"
+    site.start()
+    page = open_page(site.url, screen)
+    set_up_and_import(page, site, folder, accessible)
+    labelled, link = run_the_wizard(page, accessible)
+    for name in ("Bea", "Cal", "Dov"):
+        check = accessible if name == "Bea" else lambda _page: None
+        volunteer(open_page(site.url, screen), name, link, check)
+
+    press(page, "Review the results")
+    results = page.locator(".result")
+    expect(results).to_have_count(len(CARDS) - LABELLED)
+    accepted, corrected = (BY_TITLE[title] for title in results.locator("h2").all_inner_texts()[:2])
+    press(results.nth(0), "Accept")
+    results.nth(0).get_by_text("Accepted").wait_for()
+    results.nth(1).get_by_text("Correct").click()
+    extra = next(
+        name for name in ("tradition", "event", "object") if name not in corrected.categories
+    )
+    tick(results.nth(1), [extra])
+    page.get_by_text("Accept in bulk").click()
+    accessible(page)
+    press(results.nth(1), "Save")
+    results.nth(1).get_by_text("Corrected").wait_for()
+    page.locator("#accept-all").click()
+    page.get_by_text("2 accepted in bulk").wait_for()
+    accessible(page)
+
+    press(page, "Overview")
+    arrive(page, "Progress", accessible)
+    with page.expect_download() as download:
+        press(page, "CSV")
+    table = csv.DictReader(io.StringIO(download.value.path().read_text(encoding="utf-8-sig")))
+    rows = {row["identifier"]: row for row in table}
+    assert rows.keys() == {card.identifier for card in CARDS}
+    for card in CARDS:
+        row, by_staff = rows[card.identifier], card in (*labelled, corrected)
+        assert row["title"] == card.title
+        expected = {*card.categories, *([extra] if card == corrected else [])}
+        assert set(row["postcards"].split("; ")) == expected
+        assert (row["postcards_source"] == "archivist") == by_staff
+        looked_at = by_staff or card == accepted
+        assert row["postcards_review_status"] == ("accepted" if looked_at else "accepted in bulk")
+        assert by_staff or float(row["postcards_confidence"]) > 0.5
