@@ -1,6 +1,7 @@
 from itertools import zip_longest
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -17,11 +18,23 @@ from rest_framework.views import APIView
 
 from citystories.accounts.permissions import MayCurate, person
 from citystories.archive import serializers
-from citystories.archive.collections import create_collection, delete_collection, update_collection
+from citystories.archive.collections import (
+    create_collection,
+    delete_collection,
+    set_access,
+    update_collection,
+)
 from citystories.archive.downloads import SIZES, export_reply, picture_reply
+from citystories.archive.duplicates import duplicates_in
 from citystories.archive.exports import FORMATS
+from citystories.archive.importing.pairing import pair, unpair
 from citystories.archive.importing.runs import discard_import, start_import, stop_import
-from citystories.archive.importing.uploads import add_upload, begin_upload
+from citystories.archive.importing.uploads import (
+    add_chunk,
+    add_upload,
+    begin_upload,
+    received_files,
+)
 from citystories.archive.models import Collection, Import
 from citystories.archive.streaming import file_reply, original_reply
 
@@ -29,6 +42,10 @@ from citystories.archive.streaming import file_reply, original_reply
 def valid(serializer: Any) -> dict[str, Any]:
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
+
+
+def listed(view: viewsets.GenericViewSet[Any], rows: QuerySet[Any], serializer: Any) -> Response:
+    return view.get_paginated_response(serializer(view.paginate_queryset(rows), many=True).data)
 
 
 class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
@@ -39,10 +56,13 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
     lookup_field = "slug"
 
     def get_permissions(self) -> list[permissions.BasePermission]:
-        return [] if self.request.method in permissions.SAFE_METHODS else [MayCurate()]
+        return [] if self.action in ("list", "retrieve") else [MayCurate()]
 
     def get_queryset(self) -> QuerySet[Collection]:
-        return Collection.objects.visible_to(self.request.user).order_by("slug")
+        collections = Collection.objects.order_by("slug")
+        if self.action in ("list", "retrieve"):
+            return collections.visible_to(self.request.user)
+        return collections.curated_by(self.request.user)
 
     def create(self, request: Request) -> Response:
         details = valid(self.get_serializer(data=request.data))
@@ -53,7 +73,13 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
     def partial_update(self, request: Request, slug: str) -> Response:
         collection = self.get_object()
         details = valid(serializers.CollectionChangeSerializer(data=request.data, partial=True))
-        update_collection(collection=collection, by=person(request), **details)
+        with transaction.atomic():
+            if access := {
+                name: details.pop(name) for name in serializers.ACCESS if name in details
+            }:
+                set_access(collection=collection, by=person(request), **access)
+            if details:
+                update_collection(collection=collection, by=person(request), **details)
         return Response(self.get_serializer(collection).data)
 
     @extend_schema(responses={202: None, 204: None})
@@ -62,13 +88,22 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
         gone = delete_collection(collection=self.get_object(), by=person(request))
         return Response(status=204 if gone else 202)
 
+    @extend_schema(responses=serializers.DuplicateSerializer(many=True))
+    @action(detail=True)
+    def duplicates(self, request: Request, slug: str) -> Response:
+        """The files that are the same as another item's, or look like it."""
+        return listed(self, duplicates_in(self.get_object()), serializers.DuplicateSerializer)
+
 
 class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Import]):
     """Begin an import, send its files, start it, and ask until its `state` is `done`."""
 
-    queryset = Import.objects.select_related("job").order_by("-pk")
+    queryset = Import.objects.none()
     serializer_class = serializers.ImportSerializer
     permission_classes = [MayCurate]
+
+    def get_queryset(self) -> QuerySet[Import]:
+        return Import.objects.curated_by(self.request.user).select_related("job").order_by("-pk")
 
     @extend_schema(
         request=serializers.NewImportSerializer, responses={201: serializers.ImportSerializer}
@@ -93,6 +128,20 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generic
             add_upload(run, upload, name or "")
         return Response(status=204)
 
+    @extend_schema(responses=serializers.ReceivedSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def received(self, request: Request, pk: str) -> Response:
+        """The files that have arrived whole, which an interrupted upload need not send again."""
+        files = received_files(self.get_object())
+        return Response([{"path": path, "received": size} for path, size in files.items()])
+
+    @extend_schema(request=serializers.ChunkSerializer, responses=serializers.ReceivedSerializer)
+    @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
+    def chunks(self, request: Request, pk: str) -> Response:
+        """Send a large file in parts. The reply's `received` is the `offset` of the next one."""
+        run, sent = self.get_object(), valid(serializers.ChunkSerializer(data=request.data))
+        return Response({"path": sent["path"], "received": add_chunk(run, **sent)})
+
     @extend_schema(
         request=serializers.StartSerializer, responses={202: serializers.ImportSerializer}
     )
@@ -114,11 +163,24 @@ class Imports(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Generic
     @action(detail=True)
     def problems(self, request: Request, pk: str) -> Response:
         """The rows and pictures that did not go in as they stand."""
-        problems: QuerySet[Any] = self.get_object().problems.all()
-        page: Any = self.paginate_queryset(problems)
-        return self.get_paginated_response(
-            serializers.ImportProblemSerializer(page, many=True).data
-        )
+        return listed(self, self.get_object().problems.all(), serializers.ImportProblemSerializer)
+
+    @extend_schema(responses=serializers.ImportChangeSerializer(many=True))
+    @action(detail=True)
+    def changes(self, request: Request, pk: str) -> Response:
+        """What it changes, or would change, in the items that were there: field by field."""
+        return listed(self, self.get_object().changes.all(), serializers.ImportChangeSerializer)
+
+    @extend_schema(request=serializers.PairSerializer)
+    @action(detail=True, methods=["post"])
+    def pairs(self, request: Request, pk: str) -> Response:
+        """Give an unmatched file to a row, after the preview or after the import."""
+        run, wanted = self.get_object(), valid(serializers.PairSerializer(data=request.data))
+        if wanted["identifier"] is None:
+            unpair(run=run, file=wanted["file"], by=person(request))
+        else:
+            pair(run=run, by=person(request), **wanted)
+        return self._reply(run)
 
     def _reply(self, run: Import, status: int = 200) -> Response:
         return Response(self.get_serializer(run).data, status=status)
@@ -141,7 +203,8 @@ class Export(APIView):
     )
     def get(self, request: Request, slug: str, file_format: str) -> HttpResponseBase:
         """One row per item: its original columns, then what campaigns added."""
-        return export_reply(get_object_or_404(Collection, slug=slug), file_format)
+        collection = get_object_or_404(Collection.objects.curated_by(request.user), slug=slug)
+        return export_reply(collection, file_format)
 
 
 class Picture(APIView):

@@ -1,11 +1,11 @@
 """Make, change and delete a collection."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
 from django.core.validators import slug_re
 from django.db import transaction
@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
+from citystories.accounts.permissions import may
 from citystories.archive.models import Collection, Import, Item, Visibility
 from citystories.archive.words import fold
 from citystories.jobs.queue import start_job
@@ -67,6 +68,26 @@ def update_collection(*, collection: Collection, by: User | None, **details: str
     with transaction.atomic():
         collection.save(update_fields=list(details))
         record(by, "changed", collection, **details)
+
+
+def set_access(
+    *,
+    collection: Collection,
+    by: User,
+    all_archivists: bool | None = None,
+    archivists: Iterable[User] | None = None,
+) -> None:
+    """Open it to all archivists, or only to those named. What is None stays as it is."""
+    if not may(by, "administer"):
+        raise PermissionDenied(_("Only an admin can choose who works on a collection."))
+    with transaction.atomic():
+        if all_archivists is not None:
+            collection.all_archivists = all_archivists
+            collection.save(update_fields=["all_archivists"])
+        if archivists is not None:
+            collection.archivists.set(archivists)
+        named = list(collection.archivists.values_list("pk", flat=True))
+        record(by, "set access", collection, all_archivists=collection.all_archivists, named=named)
 
 
 def delete_collection(*, collection: Collection, by: User | None = None) -> bool:

@@ -8,14 +8,15 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from citystories.archive.models import Item, Media
+from citystories.archive.kinds import RECORDINGS
+from citystories.archive.models import Media
 from citystories.archive.pictures import PictureError
 from citystories.archive.renditions import store
 from citystories.jobs.registry import Progress
 
 
 def conversion_steps() -> Iterator[Progress]:
-    recordings = Media.objects.filter(kind__in=[Item.Kind.VIDEO, Item.Kind.AUDIO])
+    recordings = Media.objects.filter(kind__in=RECORDINGS)
     while media := recordings.filter(file="", failure="").order_by("pk").first():
         folder = Path(settings.MEDIA_ROOT, "converting", media.checksum)
         folder.mkdir(parents=True, exist_ok=True)
@@ -30,10 +31,11 @@ def _convert(media: Media, folder: Path) -> Iterator[Progress]:
     from citystories.archive.playable import convert  # FFmpeg is heavy
 
     copy = folder / "whole.mp4"
-    original = (
-        default_storage.open(media.original) if media.original else Path(media.source).open("rb")
-    )
-    with original:
+    with (
+        default_storage.open(media.original)
+        if media.original
+        else Path(media.source).open("rb") as original
+    ):
         total = round(media.seconds or 0)
         for seconds in convert(original, folder, copy):
             yield Progress(min(seconds, total), total, _("Converting a recording"))

@@ -33,7 +33,8 @@ trailer <</Root 1 0 R>>"""
 
 def first_page(pdf: IO[bytes] | bytes) -> Image.Image:
     with _opened(pdf) as document, closing(document[0]) as page:
-        with closing(page.render(scale=WEB_SIDE / max(1, *page.get_size()))) as bitmap:
+        bitmap = page.render(scale=WEB_SIDE / max(1, *page.get_size()))
+        with closing(bitmap):
             return bitmap.to_pil().convert("RGB")
 
 

@@ -3,7 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from citystories.accounts.models import Role, User
 from citystories.archive.fields import FIELDS, Mapping
+from citystories.archive.importing.licences import CHOICES
 from citystories.archive.importing.planning import Column
 from citystories.archive.models import Collection, Visibility
 
@@ -21,6 +23,22 @@ class CollectionForm(forms.Form):
     )
 
 
+class AccessForm(forms.Form):
+    all_archivists = forms.TypedChoiceField(
+        label=_("Who works on it"),
+        choices=[(True, _("All archivists")), (False, _("Only these archivists"))],
+        coerce=lambda choice: choice == "True",
+        widget=forms.RadioSelect,
+        help_text=_("They import, edit, export and run its campaigns. Admins always can."),
+    )
+    archivists = forms.ModelMultipleChoiceField(
+        User.objects.filter(role=Role.ARCHIVIST).order_by("username"),
+        label=_("Archivists"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+
 class DeletionForm(forms.Form):
     name = forms.CharField(widget=forms.TextInput(attrs={"autocomplete": "off"}))
 
@@ -33,6 +51,26 @@ class DeletionForm(forms.Form):
         if self.cleaned_data["name"].casefold() != self.slug.casefold():
             raise forms.ValidationError(_("That is not the same. Nothing was deleted."))
         return self.slug
+
+
+class ImportChoicesForm(forms.Form):
+    fetch_media = forms.BooleanField(
+        label=_("Fetch the files from their web addresses"),
+        required=False,
+        help_text=_("This server then contacts the sites that the records name."),
+    )
+    licences = forms.MultipleChoiceField(
+        label=_("Let in only new records with these rights"),
+        choices=CHOICES,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked, all come in. Items that are here already are updated."),
+    )
+
+
+class PairForm(forms.Form):
+    file = forms.CharField(strip=False)
+    identifier = forms.CharField(required=False)
 
 
 class MappingForm(forms.Form):

@@ -11,6 +11,7 @@ _ENDINGS = {
 }
 KINDS = {f".{ending}": kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 SUFFIXES = frozenset(KINDS)
+RECORDINGS = (Item.Kind.VIDEO, Item.Kind.AUDIO)
 
 
 def suffix_of(name: str) -> str:

@@ -19,7 +19,8 @@ MAX_FRAME_PIXELS = 8192 * 4320
 WAVE_BARS = 56
 # FFmpeg also knows playlists, and would open the files and addresses that they name.
 _ONLY_THE_FILE = {
-    "format_whitelist": "mov,matroska,avi,mpeg,mpegvideo,mpegts,ogg,asf,mxf,mp3,aac,wav,flac,aiff,amr",
+    "format_whitelist": "mov,matroska,avi,mpeg,mpegvideo,mpegts,ogg,asf,mxf,"
+    "mp3,aac,wav,flac,aiff,amr",
     "protocol_whitelist": "none",
 }
 

@@ -1,34 +1,14 @@
-// The import pages: collect files, send them in small batches, and follow the job.
+// The import pages: collect files, have them sent, and follow the job.
 // Both use the public REST API. All wording comes from the page, where it is translated.
 
-const BATCH_FILES = 25;
-const BATCH_BYTES = 16 * 1024 * 1024;
-const RETRY_SECONDS = [1, 2, 4, 8, 15, 30];
+import { fill, pause, Refusal, Uploader } from "./import-upload.js";
+
 const POLL_SECONDS = 0.5;
 const CLUTTER = /(^|\/)(\.|~\$|__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
 
 const $ = (selector) => document.querySelector(selector);
-const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 const suffix = (name) => name.slice(name.lastIndexOf(".")).toLowerCase();
-const fill = (text, values) => text.replace(/{(\w+)}/g, (_, key) => values[key].toLocaleString());
-
-/** Something that sending again would not mend. */
-class Refusal extends Error {}
-
-/** Resolves to {status, reply}; status 0 is a lost connection. Not fetch: that shows no progress. */
-function post(url, body, onProgress) {
-  return new Promise((resolve) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", url);
-    request.responseType = "json";
-    request.setRequestHeader("X-CSRFToken", $("[name=csrfmiddlewaretoken]").value);
-    if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onloadend = () => resolve({ status: request.status, reply: request.response });
-    if (body instanceof FormData) return request.send(body);
-    request.setRequestHeader("Content-Type", "application/json");
-    request.send(JSON.stringify(body));
-  });
-}
+const among = (suffixes, path) => suffixes.split(" ").includes(suffix(path));
 
 /** Every file in a dropped folder, as {file, path}. */
 async function walk(entry) {
@@ -46,42 +26,30 @@ async function walk(entry) {
   }
 }
 
-function* batches(entries) {
-  let batch = [];
-  let bytes = 0;
-  for (const entry of entries) {
-    if (batch.length && (batch.length === BATCH_FILES || bytes + entry.file.size > BATCH_BYTES)) {
-      yield batch;
-      [batch, bytes] = [[], 0];
-    }
-    batch.push(entry);
-    bytes += entry.file.size;
-  }
-  if (batch.length) yield batch;
-}
-
 function setUpUpload(form) {
   const words = form.dataset;
   const chosen = { pictures: new Map(), zips: new Map(), tables: new Map(), others: new Map() };
-  let upload = null; // {target, run, sent}: kept, so that a second try goes on where the first stopped
+  const uploader = new Uploader(words, $("#sending progress"), $("#sending-note"));
+  let upload = null; // {target, id}: kept, so that a second try goes on where the first stopped
 
-  function kindOf(path, byHand) {
-    if (words.pictures.split(" ").includes(suffix(path))) return "pictures";
+  function kindOf(path, asTable) {
     if (suffix(path) === ".zip") return "zips";
-    if (suffix(path) === ".txt" && !byHand) return "others"; // a folder's README
-    return words.tables.split(" ").includes(suffix(path)) ? "tables" : "others";
+    if (among(words.media, path) && !(asTable && among(words.catalogues, path))) return "pictures";
+    return among(words.catalogues, path) ? "tables" : "others";
   }
 
-  function add(entries) {
+  /** `asTable` settles whether a .txt file is a catalogue or an item. */
+  function add(entries, asTable) {
+    const tables = [];
     for (const entry of entries.filter(({ path }) => !CLUTTER.test(path))) {
-      const byHand = !entry.path.includes("/");
-      const kind = kindOf(entry.path, byHand);
-      if (kind === "tables" && !chosen.tables.has(entry.path)) {
-        $("#table").add(new Option(entry.path));
-      }
-      if (kind === "tables" && (byHand || !$("#table").value)) $("#table").value = entry.path;
+      const kind = kindOf(entry.path, asTable);
+      if (kind === "tables") tables.push(entry.path);
+      if (kind === "tables" && !chosen.tables.has(entry.path)) $("#table").add(new Option(entry.path));
       chosen[kind].set(entry.path, entry);
     }
+    // Many XML or JSON files are a scanner's notes on each picture, and no catalogue.
+    const likeliest = tables.length === 1 ? tables[0] : tables.find((path) => among(words.tables, path));
+    if (likeliest && (!likeliest.includes("/") || !$("#table").value)) $("#table").value = likeliest;
     if (entries.length && !$("#title").value) {
       $("#title").value = entries[0].path.split("/")[0].replace(/\.\w{3,4}$/, "").replaceAll("_", " ");
     }
@@ -96,22 +64,7 @@ function setUpUpload(form) {
       count.textContent = size.toLocaleString();
       count.parentElement.hidden = !size && count.dataset.count !== "pictures";
     }
-    $("#title").disabled = $("#title").parentElement.hidden = Boolean($("#collection").value);
-  }
-
-  async function persist(url, body, { name = "", onProgress } = {}) {
-    for (const seconds of [...RETRY_SECONDS, null]) {
-      const { status, reply } = await post(url, body, onProgress);
-      if (status >= 200 && status < 300) return reply;
-      if (status === 413) throw new Refusal(fill(words.tooLarge, { name }));
-      if (status >= 400 && status < 500 && reply) {
-        const messages = (value) => (typeof value === "string" ? value : Object.values(value).map(messages).join(" "));
-        throw new Refusal(messages(reply));
-      }
-      if (seconds === null) throw new Refusal(words.failed);
-      $("#sending-note").textContent = words.retrying;
-      await pause(seconds);
-    }
+    $("#title").disabled = $("#title").parentElement.hidden = Boolean($("#collection").value || words.resuming);
   }
 
   async function send() {
@@ -120,32 +73,11 @@ function setUpUpload(form) {
     if (!files.length) throw new Refusal(words.nothing);
     const wanted = $("#collection").value ? { collection: $("#collection").value } : { title: $("#title").value };
     const target = JSON.stringify([wanted, table?.path]);
-    if (upload?.target !== target) upload = { target, run: await persist(words.api, wanted), sent: new Set() };
-
-    const { run, sent } = upload;
-    const weight = (entries) => entries.reduce((sum, { file }) => sum + file.size + 1, 0);
-    const bar = $("#sending progress");
-    let done = weight([...sent]);
-    bar.max = weight(files);
     $("#sending").hidden = false;
-    for (const batch of batches(files.filter((entry) => !sent.has(entry)))) {
-      $("#sending-note").textContent = fill(words.sending, { sent: sent.size, total: files.length });
-      const body = new FormData();
-      for (const entry of batch) {
-        // A file that was moved since it was chosen would otherwise look like a lost connection.
-        await entry.file.slice(0, 1).arrayBuffer().catch(() => {
-          throw new Refusal(fill(words.unreadable, { name: entry.path }));
-        });
-        body.append(entry === table ? "spreadsheet" : "files", entry.file, entry.file.name);
-        if (entry !== table) body.append("paths", entry.path);
-      }
-      const onProgress = (share) => (bar.value = done + share * weight(batch));
-      await persist(`${words.api}${run.id}/files/`, body, { name: batch[0].path, onProgress });
-      done += weight(batch);
-      batch.forEach((entry) => sent.add(entry));
-    }
-    await persist(`${words.api}${run.id}/start/`, { dry_run: true });
-    return run.url;
+    if (upload?.target !== target) upload = { target, id: words.resuming || (await uploader.persist("", wanted)).id };
+    history.replaceState(null, "", `?resume=${upload.id}`); // so that a reload goes on too
+    await uploader.send(upload.id, files, table);
+    return (await uploader.persist(`${upload.id}/start/`, { dry_run: true })).url;
   }
 
   const holdBack = (event) => event.preventDefault();
@@ -171,7 +103,8 @@ function setUpUpload(form) {
   });
   for (const input of form.querySelectorAll("[type=file]")) {
     input.addEventListener("change", () => {
-      add([...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
+      const entries = [...input.files].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+      add(entries, input.id === "choose-table");
       input.value = "";
     });
   }
@@ -199,7 +132,8 @@ function setUpUpload(form) {
         const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
         return entry?.isDirectory ? walk(entry) : { file, path: file.name };
       });
-    add((await Promise.all(dropped)).flat());
+    const entries = (await Promise.all(dropped)).flat();
+    add(entries, entries.length === 1);
   });
   show();
 }

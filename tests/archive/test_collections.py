@@ -1,7 +1,7 @@
 from django.urls import reverse
 
 from citystories.archive import collections
-from citystories.archive.models import Collection, Item
+from citystories.archive.models import Collection, Import, Item
 
 SETTINGS = reverse("archive:settings", args=["town"])
 
@@ -48,3 +48,39 @@ def test_the_api_makes_and_changes_collections_for_staff_only(api, archivist, vo
     staff.patch(f"{address}zurich-1900/", {"visibility": "volunteers"})
     assert api(volunteer).get(address).json()["count"] == 1
     assert api(volunteer).delete(f"{address}zurich-1900/").status_code == 403
+
+
+def test_only_an_admin_names_the_archivists_of_a_collection(
+    imported, scans, api, client, admin, archivist
+):
+    imported(scans("a.jpg"), "--visibility", "public")
+    address, access = "/api/v1/collections/town/", reverse("archive:access", args=["town"])
+    closed = {"all_archivists": False, "archivists": ["archivist"]}
+    assert api(archivist).patch(address, closed).status_code == 403
+    client.force_login(archivist)
+    assert client.post(access, {"all_archivists": "False"}).status_code == 403
+    assert api(admin).patch(address, closed).json().items() >= closed.items()
+    assert "archivists" not in api().get(address).json()
+    assert client.get(SETTINGS).status_code == 200
+    client.force_login(admin)
+    client.post(access, {"all_archivists": "False"})
+    assert not Collection.objects.curated_by(archivist).exists()
+
+
+def test_an_archivist_without_access_reaches_no_staff_page_or_call(
+    imported, scans, api, client, archivist
+):
+    imported(scans("a.jpg"), "--visibility", "public")
+    Collection.objects.update(all_archivists=False)
+    run, staff = Import.objects.get().pk, api(archivist)
+    client.force_login(archivist)
+    pages = [f"/import/{run}/{end}" for end in ("", "changes/", "pair/")]
+    pages += [f"/collections/town/{end}" for end in ("settings/", "duplicates/", "export.csv")]
+    calls = [f"imports/{run}/{end}" for end in ("", "problems/", "changes/", "received/")]
+    calls += [f"collections/town/{end}" for end in ("duplicates/", "export/csv/")]
+    replies = [*map(client.get, pages), *(staff.get(f"/api/v1/{call}") for call in calls)]
+    replies += [client.post(f"/import/{run}/{end}/") for end in ("stop", "discard")]
+    replies += [staff.patch("/api/v1/collections/town/"), staff.delete("/api/v1/collections/town/")]
+    assert {reply.status_code for reply in replies} == {404}
+    assert staff.get("/api/v1/imports/").json()["count"] == 0
+    assert "no access" in staff.post("/api/v1/imports/", {"collection": "town"}).json()["detail"]

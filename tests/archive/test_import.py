@@ -36,7 +36,7 @@ def test_a_spreadsheet_and_its_pictures_become_a_private_collection(imported, sh
     bridge, market = Item.objects.order_by("pk")
     assert (bridge.title, bridge.place, bridge.record["Boîte"]) == ("Pont & quai", "Genève", "7")
     assert (bridge.year_from, bridge.year_to, bridge.latitude) == (1930, 1936, 46.2)
-    assert (market.date, market.year_from, market.latitude) == ("vers 1900", None, None)
+    assert (market.date, market.year_from, market.latitude) == ("vers 1900", 1900, None)
     assert any("vers 1900" in note for note in report["notes"])
     assert default_storage.exists(bridge.cover.web) and default_storage.exists(bridge.cover.thumb)
     assert (folder / "IMG_1.TIF").read_bytes() == original

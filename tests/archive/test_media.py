@@ -83,7 +83,7 @@ def test_a_film_from_an_upright_phone_stays_upright(item, tmp_path, client, run_
         assert next(copy.decode(video=0)).rotation == -90
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.avi", "mpeg4"), ("a.mpg", "mpeg2video")])
+@pytest.mark.parametrize(("name", "codec"), [("a.avi", "mpeg4"), ("a.mkv", "ffv1")])
 def test_an_interrupted_conversion_goes_on_and_loses_no_frame(
     item, tmp_path, client, run_jobs, name, codec
 ):

@@ -3,6 +3,7 @@ import struct
 import zlib
 from typing import Any
 
+import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
@@ -27,14 +28,14 @@ def test_a_large_picture_is_shrunk_and_a_small_one_is_not_enlarged() -> None:
     assert web_copy(saved(Image.new("RGB", (150, 100)), "JPEG")).size == (150, 100)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
 def test_a_picture_on_its_side_is_set_upright_and_loses_its_metadata(kind: str) -> None:
     picture = Image.new("RGB", (80, 40), "white")
     picture.paste("black", (0, 0, 40, 40))
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     exif[ExifTags.Base.ImageDescription] = "the secret answer"
-    copies = make_copies(saved(picture, kind, exif=exif, comment="the secret answer"))
+    copies = make_copies(saved(picture, kind, exif=exif.tobytes(), comment="the secret answer"))
     web = Image.open(io.BytesIO(copies.web))
     assert web.size == (40, 80)
     assert web.getpixel((20, 10)) == pytest.approx((0, 0, 0), abs=3)
@@ -50,6 +51,10 @@ def test_a_picture_on_its_side_is_set_upright_and_loses_its_metadata(kind: str) 
         ("CMYK", (0, 255, 255, 0), "JPEG", (255, 0, 0)),
         ("CMYK", (255, 0, 255, 0), "TIFF", (0, 255, 0)),
         ("RGBA", (0, 0, 0, 0), "PNG", (255, 255, 255)),
+        ("I;16", 0xC000, "JPEG2000", (192, 192, 192)),
+        ("RGB", (20, 90, 160), "JPEG2000", (20, 90, 160)),
+        ("RGB", (20, 90, 160), "HEIF", (20, 90, 160)),
+        ("RGB", (20, 90, 160), "WEBP", (20, 90, 160)),
         ("1", 1, "TIFF", (255, 255, 255)),
     ],
 )
@@ -58,6 +63,12 @@ def test_every_kind_of_scan_keeps_its_colour(
 ) -> None:
     web = web_copy(saved(Image.new(mode, (16, 16), colour), kind))
     assert web.getpixel((8, 8)) == pytest.approx(shown, abs=3)
+
+
+def test_a_long_16_bit_scan_is_shrunk_strip_by_strip_without_a_seam() -> None:
+    shades = np.linspace(0, 0xFFFF, 6700).astype(np.uint16)[:, None].repeat(90, axis=1)
+    web = web_copy(saved(Image.fromarray(shades), "TIFF")).convert("L")
+    assert np.asarray(web)[:, 10] == pytest.approx(np.linspace(0, 255, 1600), abs=2)
 
 
 def test_the_colour_profile_is_applied() -> None:

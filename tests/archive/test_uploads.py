@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -47,6 +48,65 @@ def test_an_upload_is_previewed_corrected_and_imported(staff, upload, sheet, sca
     mill = Item.objects.get(collection__slug="vieille-ville", title="Mill")
     assert mill.cover.name == "box/a.jpg"
     assert not Import.objects.get().folder.exists()
+    assert default_storage.open(mill.cover.original).read() == (scans() / "a.jpg").read_bytes()
+
+
+def test_a_large_file_arrives_in_chunks_whatever_is_lost_or_sent_twice(staff, upload, sheet):
+    address, content = upload(sheet("id")), b"0123456789"
+
+    def send(start=None, end=None, **other):
+        about = {"path": "box/film.mp4", "size": 10, "modified": 5, "offset": start or 0} | other
+        chunk = {"chunk": SimpleUploadedFile("c", content[start:end])} if end else {}
+        return staff.post(f"{address}chunks/", about | chunk, format="multipart").json()
+
+    steps = [(), (0, 4), (0, 4), (8, 10), ()]
+    assert [send(*step)["received"] for step in steps] == [0, 4, 4, 4, 4]
+    assert send(modified=6)["received"] == 0  # another version of the file
+    assert staff.get(f"{address}received/").json() == []
+    assert [send(4, 10)["received"], send(4, 10)["received"]] == [10, 10]
+    assert staff.get(f"{address}received/").json() == [{"path": "box/film.mp4", "received": 10}]
+    assert (Import.objects.get().folder / "pictures/box/film.mp4").read_bytes() == content
+    assert "limit of 200 GB" in send(size=1 << 50)["detail"]
+    assert "beyond the size" in send(0, 10, size=3)["detail"]
+    assert "outside" in send(path="../film.mp4")["detail"]
+
+
+def test_leftovers_are_paired_by_hand_before_or_after_the_import(
+    staff, upload, sheet, scans, run_jobs, client, archivist, imported
+):
+    table = sheet("id,title,file", "1,Mill,muehle.jpg", "2,Weir,", "3,Inn,inn.jpg")
+    address = upload(table, list(scans("muhle.jpg", "x.jpg", "inn.jpg").iterdir()))
+    run = staff.post(f"{address}start/", {"dry_run": True}).json()
+    run_jobs()
+    problems = staff.get(f"{address}problems/").json()["results"]
+    assert [(p["lacks"], p["identifier"] or p["file"]) for p in problems] == [
+        *[("file", "1"), ("file", "2"), ("row", "box/muhle.jpg"), ("row", "box/x.jpg")]
+    ]
+    client.force_login(archivist)
+    page = reverse("archive:import-pair", args=[run["id"]])
+    assert "Perhaps row 2: Mill" in client.get(page).text
+
+    def pair(file, identifier):
+        return staff.post(f"{address}pairs/", {"file": f"box/{file}", "identifier": identifier})
+
+    assert [pair("x.jpg", "9").status_code, pair("inn.jpg", "2").status_code] == [400, 400]
+    assert pair("x.jpg", "1").json()["pairs"] == {"box/x.jpg": "1"}
+    assert pair("x.jpg", None).json()["state"] == "checking"
+    run_jobs()
+    client.post(page, {"file": "box/muhle.jpg", "identifier": "1"})
+    staff.post(f"{address}start/")
+    run_jobs()
+    assert staff.get(address).json()["problem_count"] == 2
+    assert pair("x.jpg", "2").json()["problem_count"] == 0
+    covers = dict(Item.objects.values_list("title", "cover__name"))
+    assert covers == {"Mill": "box/muhle.jpg", "Weir": "box/x.jpg", "Inn": "box/inn.jpg"}
+
+    (again := scans().parent / "again").mkdir()
+    scans().rename(again / "box")
+    report = imported(table, "--media", again, collection="vieille-ville")
+    assert (report["unchanged"], report["problems"]) == (3, [])
+    pair("x.jpg", None)
+    assert Item.objects.get(title="Weir").cover is None
 
 
 def test_a_killed_or_stopped_import_goes_on_and_counts_each_row_once(

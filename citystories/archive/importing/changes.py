@@ -4,26 +4,27 @@ All that is slow happens here, before any transaction. An import adds and correc
 takes away a column, a child row or a picture that an earlier one brought.
 """
 
-import hashlib
 from collections import defaultdict
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from citystories.archive.collections import picture_folder
+from citystories.archive.importing import differences
+from citystories.archive.importing.bringing import Bringer
 from citystories.archive.importing.describing import Describer, Description
+from citystories.archive.importing.differences import Difference
 from citystories.archive.importing.entries import Entry
-from citystories.archive.importing.errors import ImportRefused, Problem
-from citystories.archive.importing.files import File
+from citystories.archive.importing.errors import Problem
+from citystories.archive.importing.licences import admits
 from citystories.archive.importing.matching import path_parts, stem
-from citystories.archive.models import Collection, Item, Media
-from citystories.archive.pictures import PictureError, check_picture, make_copies
+from citystories.archive.models import Collection, Import, ImportProblem, Item, Media
 
-STORED = ("pk", "identifier", "record", "children", *Description._fields)
+STORED = (
+    *("pk", "identifier", "record", "children", "status", "is_sensitive", "embargo_until"),
+    *Description._fields,
+)
 
 
 @dataclass(slots=True)
@@ -35,35 +36,41 @@ class Change:
     description: Description
     pictures: list[Media]  # all that the item will have, in order; the new ones are unsaved
     problems: list[Problem] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)  # if the item was there
+    rewrites_item: bool = True
+    excluded: bool = False  # by the licence filter
 
     @property
     def new_pictures(self) -> list[Media]:
         return [picture for picture in self.pictures if picture.pk is None]
 
     @property
-    def rewrites_item(self) -> bool:
-        before = self.before
-        return (
-            before is None
-            or before["identifier"] != self.entry.identifier
-            or (before["record"], before["children"]) != (self.record, self.children)
-            or _description(before) != self.description
-        )
-
-    @property
     def outcome(self) -> str:
+        if self.excluded:
+            return "excluded"
         if self.before is None:
             return "created" if self.record or self.pictures else "skipped"
-        return "updated" if self.rewrites_item or self.new_pictures else "unchanged"
+        return "updated" if self.rewrites_item or self.differences else "unchanged"
+
+    @property
+    def addresses(self) -> list[str]:
+        """Those worth fetching. They mostly lead to smaller copies of the archive's own files."""
+        if not self.entry.media_urls or self.entry.pictures or self.excluded:
+            return []
+        fetched = (picture.source.startswith(("http://", "https://")) for picture in self.pictures)
+        return self.entry.media_urls if all(fetched) else []
 
 
 @dataclass
 class Comparer:
+    run: Import
     collection: Collection  # unsaved in the dry run of a first import
     describer: Describer
     table_name: str
     threads: Executor
-    dry_run: bool
+
+    def __post_init__(self) -> None:
+        self.bringer = Bringer(self.run, self.collection.pk, self.table_name)
 
     def compare(self, entries: list[Entry]) -> list[Change]:
         stored: dict[str, dict[str, Any]] = {}
@@ -72,7 +79,7 @@ class Comparer:
             wanted = [e.identifier for e in entries] + [e.formerly for e in entries if e.formerly]
             items = Item.objects.filter(collection=self.collection, identifier__in=wanted)
             stored = {values["identifier"]: dict(values) for values in items.values(*STORED)}
-        if stored and any(entry.pictures or entry.missing for entry in entries):
+        if stored and any(entry.pictures or entry.missing or entry.media_urls for entry in entries):
             for picture in Media.objects.filter(item__in=[v["pk"] for v in stored.values()]):
                 pictures[picture.item_id].append(picture)
 
@@ -80,17 +87,19 @@ class Comparer:
         for entry in entries:
             before = stored.get(entry.identifier) or stored.get(entry.formerly)
             changes.append(self._merge(entry, before, pictures[before["pk"]] if before else []))
-        pending = [
-            [
-                self.threads.submit(self._picture, change, *wanted)
-                for wanted in change.entry.pictures
-            ]
-            for change in changes
-        ]
+        pending = [self._bring(change) for change in changes]
         for change, futures in zip(changes, pending, strict=True):
             if futures:
                 _add_pictures(change, [future.result() for future in futures])
         return changes
+
+    def _bring(self, change: Change) -> list[Future[Media | Problem]]:
+        if change.excluded:
+            return []
+        submit, entry, had = self.threads.submit, change.entry, change.pictures
+        if self.run.fetch_media and (urls := change.addresses):
+            return [submit(self.bringer.from_address, entry, had, url) for url in urls]
+        return [submit(self.bringer.from_file, entry, had, *wanted) for wanted in entry.pictures]
 
     def _merge(self, entry: Entry, before: dict[str, Any] | None, had: list[Media]) -> Change:
         record, children = entry.cells, entry.children
@@ -102,10 +111,20 @@ class Comparer:
         else:
             description = _description(before) if before else Description()
         change = Change(entry, before, record, children, description, had)
+        if before:
+            self._find_differences(change, before)
+        elif not admits(self.run.licences, description.rights_uri):
+            change.excluded = True
+            return change
 
-        if entry.missing:
-            stems = {stem(picture.name) for picture in had} | ({""} if had else set())
-            change.problems += [problem for key, problem in entry.missing if key not in stems]
+        if entry.missing and not (self.run.fetch_media and change.addresses):
+            known = {stem(picture.name) for picture in had} | ({""} if had else set())
+            about = ImportProblem.Lacks.FILE, entry.identifier, description.title[:200]
+            change.problems += [
+                Problem(*problem[:3], *about, wanted=key)
+                for key, problem in entry.missing
+                if key not in known and not any(picture.is_paired for picture in had)
+            ]
         unplaced = entry.cells and description.latitude is None
         if unplaced and (written := self.describer.position_text(record)):
             cause = _(
@@ -114,6 +133,18 @@ class Comparer:
             ) % {"text": ", ".join(filter(None, written))[:80]}
             change.problems.append(Problem(self.table_name, entry.row, cause))
         return change
+
+    def _find_differences(self, change: Change, before: dict[str, Any]) -> None:
+        now = change.entry.identifier, change.record, change.children, change.description
+        then = before["identifier"], before["record"], before["children"], _description(before)
+        change.rewrites_item = now != then
+        if change.rewrites_item:
+            change.differences = differences.in_rows(before, *now[1:])
+        if now[0] != then[0]:
+            change.differences.append(differences.difference(_("known as"), then[0], now[0]))
+        if change.entry.cells and self.describer.restricts:
+            marks = self.describer.restrictions(change.record)
+            change.differences += differences.in_restrictions(before, marks)
 
     def _merge_children(
         self, old: list[dict[str, str]], new: list[dict[str, str]]
@@ -133,37 +164,6 @@ class Comparer:
                 unseen.remove(earlier)
             merged.append((earlier or {}) | cells)
         return old if all(cells in old for cells in merged) else merged + unseen
-
-    def _picture(self, change: Change, row: int | None, file: File) -> Media | Problem:
-        """Runs in a thread, so it leaves the database alone."""
-        try:
-            with file.open() as content:
-                checksum = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
-                for known in change.pictures:
-                    if known.checksum == checksum:
-                        return known
-                content.seek(0)
-                picture = Media(name=file.name, checksum=checksum)
-                if self.dry_run:
-                    check_picture(content)
-                    return picture
-                copies = make_copies(content)
-        except (PictureError, OSError) as error:
-            why = str(error)
-            if isinstance(error, OSError):
-                why = _("cannot be read (%(why)s). Copy it again.") % {"why": error.strerror or why}
-            if row is None:
-                return Problem(file.name, None, _("it %(why)s") % {"why": why})
-            cause = _('"%(name)s" %(why)s The row goes in without it.')
-            return Problem(self.table_name, row, cause % {"name": file.name, "why": why})
-
-        # The same name on every run, so that a killed one leaves no orphans behind.
-        key = hashlib.sha256(f"{checksum} {change.entry.identifier}".encode()).hexdigest()[:32]
-        base = f"{picture_folder(self.collection.pk)}/{key[:2]}/{key}"
-        picture.web = _save(f"{base}.jpg", copies.web)
-        picture.thumb = _save(f"{base}-thumb.jpg", copies.thumb)
-        picture.width, picture.height = copies.width, copies.height
-        return picture
 
 
 def _description(values: dict[str, Any]) -> Description:
@@ -188,21 +188,10 @@ def _add_pictures(change: Change, results: list[Media | Problem]) -> None:
         else:
             order.insert(order.index(later) if later else len(order), picture)
     change.pictures = order + replaced
+    if change.before:
+        names = (", ".join(p.name for p in some) for some in (replaced, change.new_pictures))
+        change.differences.append(differences.difference(_("files"), *names))
 
 
 def _same_name(one: Media, other: Media) -> bool:
     return all(a == b for a, b in zip(path_parts(one.name), path_parts(other.name), strict=False))
-
-
-def _save(name: str, content: bytes) -> str:
-    try:
-        if default_storage.exists(name):
-            if default_storage.size(name) == len(content):
-                return name
-            default_storage.delete(name)  # cut short by a kill
-        return default_storage.save(name, ContentFile(content))
-    except OSError as error:
-        raise ImportRefused(
-            _("Pictures cannot be stored (%(why)s). Mend that, then import again.")
-            % {"why": error.strerror or error}
-        ) from error

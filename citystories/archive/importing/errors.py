@@ -15,3 +15,9 @@ class Problem(NamedTuple):
     file: str
     row: int | None
     cause: str
+    # The rest is for pairing by hand, and named as the fields of `ImportProblem`.
+    lacks: str = ""
+    identifier: str = ""
+    title: str = ""
+    wanted: str = ""
+    place: tuple[str, ...] = ()

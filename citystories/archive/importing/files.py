@@ -12,10 +12,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote, unquote_to_bytes
 
 from django.utils.translation import gettext as _
 
 from citystories.archive.importing.errors import ImportRefused
+from citystories.archive.kinds import suffix_of
 
 MAX_ZIP_ENTRIES = 500_000
 MAX_FILE_BYTES = 4 << 30
@@ -34,7 +36,13 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return "." + self.name.rpartition(".")[2].lower()
+        return suffix_of(self.name)
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """What `file_at` needs to find it again."""
+        path = quote(os.fsencode(self.path))  # A name on disk need not be text.
+        return (path, self.entry.filename) if self.entry else (path,)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -51,6 +59,23 @@ class File:
                 raise OSError(str(error)) from error
             copy.seek(0)
             yield copy
+
+
+def path_at(quoted_path: str) -> Path:
+    return Path(os.fsdecode(unquote_to_bytes(quoted_path)))
+
+
+@contextmanager
+def file_at(name: str, quoted_path: str, entry: str = "") -> Iterator[File]:
+    path = path_at(quoted_path)
+    if not entry:
+        yield File(name, path)
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield File(name, path, archive, archive.getinfo(entry))
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise OSError(str(error)) from error
 
 
 def is_zip(path: Path) -> bool:

@@ -5,15 +5,17 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from citystories.archive import pictures
 from citystories.archive.importing.files import File
+from citystories.archive.kinds import KINDS, kind_of
 from citystories.archive.values import is_blank
 from citystories.archive.words import words
 
 # Only these: the end of `1987.12.3` or `Inv.a` is part of the name.
 _EXTENSION = re.compile(
-    r"\.(jpe?g?|png|tiff?|jp2|gif|bmp|webp|heic|psd|dng|nef|cr2|raw|pdf)$", re.IGNORECASE
+    rf"\.({'|'.join(suffix[1:] for suffix in KINDS)}|psd|dng|nef|cr2|raw)$", re.IGNORECASE
 )
+_PREFERENCE = {suffix: rank for rank, suffix in enumerate(KINDS)}
+_ABOUT_THE_FOLDER = re.compile(r"(^|/)(read_?me|lisez_?moi|liesmich|licen[cs]e)[^/]*\.txt$", re.I)
 _SIDE = re.compile(r"[0-9]{1,3}|[a-z]|front|back|recto|verso|vorne|hinten|vs|rs")
 _SIDE_ORDER = {"back": 1, "verso": 1, "hinten": 1, "rs": 1}
 
@@ -36,7 +38,7 @@ def file_names(cell: str) -> list[str]:
     if is_blank(cell):
         return []
     if looks_like_picture(cell.rstrip(" ;|,")):
-        parts = re.split(r"(?<=\.[^\W\d]{3})\s*[;|,\n]|(?<=\.[^\W\d]{4})\s*[;|,\n]|\|", cell)
+        parts = re.split(r"(?<=\.[^\W\d]\w{2})\s*[;|,\n]|(?<=\.[^\W\d]{4})\s*[;|,\n]|\|", cell)
     else:
         parts = re.split(r"[;|\n]", cell)
     return [part.strip() for part in parts if part.strip()]
@@ -52,11 +54,29 @@ class PictureIndex:
     def __init__(self, files: Iterable[File]) -> None:
         self.by_stem: dict[str, list[File]] = defaultdict(list)
         for file in files:
-            if file.suffix in pictures.SUFFIXES:
+            if file.suffix in KINDS and not _ABOUT_THE_FOLDER.search(file.name):
                 self.by_stem[stem(file.name)].append(file)
 
     def __bool__(self) -> bool:
         return bool(self.by_stem)
+
+    def companions(self, file: File) -> list[File]:
+        """What lies beside it under the same name, as `a.txt` or `a.mp3` beside `a.jpg`."""
+        namesakes = self.by_stem[stem(file.name)]
+        if len(namesakes) < 2:
+            return []
+        folder, kind = _folder(file), kind_of(file.name)
+        return self.distinct(
+            [f for f in namesakes if _folder(f) == folder and kind_of(f.name) != kind]
+        )
+
+    @staticmethod
+    def distinct(namesakes: list[File]) -> list[File]:
+        """One of each kind from each folder."""
+        chosen: dict[tuple[str, str], File] = {}
+        for file in sorted(namesakes, key=lambda file: _PREFERENCE[file.suffix]):
+            chosen.setdefault((_folder(file), kind_of(file.name)), file)
+        return list(chosen.values())
 
     def named(self, name: str) -> list[File]:
         """The file that `name` means; several if nothing tells their folders apart."""
@@ -106,9 +126,15 @@ class PictureIndex:
 def one_per_folder(files: list[File], name: str = "") -> list[File]:
     """`a.tif` beside `a.jpg` is one picture: take the one asked for, else the quicker JPEG."""
     chosen: dict[str, File] = {}
-    for file in sorted(files, key=lambda f: (not name.lower().endswith(f.suffix), f.suffix)):
-        chosen.setdefault(file.name.rpartition("/")[0], file)
+    for file in sorted(
+        files, key=lambda f: (not name.lower().endswith(f.suffix), _PREFERENCE[f.suffix])
+    ):
+        chosen.setdefault(_folder(file), file)
     return list(chosen.values())
+
+
+def _folder(file: File) -> str:
+    return file.name.rpartition("/")[0]
 
 
 def _tokens(text: str) -> list[str]:

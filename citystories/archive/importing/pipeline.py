@@ -1,12 +1,13 @@
 """The steps of an import's job. A dry run takes the same steps and writes only its report."""
 
+import hashlib
 import os
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,27 +18,31 @@ from django.utils.translation import gettext as _
 
 from citystories import tables
 from citystories.accounts.models import record
-from citystories.archive import pictures
+from citystories.archive import kinds, readers
 from citystories.archive.collections import create_collection, update_collection
+from citystories.archive.duplicates import duplicate_steps
 from citystories.archive.fields import KNOWN_NAMES
 from citystories.archive.importing.changes import Change, Comparer
 from citystories.archive.importing.describing import Describer
 from citystories.archive.importing.entries import Entry, TableEntries, picture_entries
 from citystories.archive.importing.errors import ImportRefused, Problem
 from citystories.archive.importing.files import File, list_files
-from citystories.archive.importing.matching import PictureIndex, one_per_folder
+from citystories.archive.importing.matching import PictureIndex
 from citystories.archive.importing.planning import Plan, kept_mapping, plan_table
 from citystories.archive.importing.storing import Writes
-from citystories.archive.models import Collection, Import, ImportProblem
+from citystories.archive.importing.unmatched import completed
+from citystories.archive.importing.uploads import clear_uploads
+from citystories.archive.models import Collection, Import, ImportChange, ImportProblem, Media
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress
 
 THREADS = os.cpu_count() or 1
 BATCH_ENTRIES, BATCH_PICTURES = 250, max(24, 3 * THREADS)
 PREVIEW_ITEMS = 6
+OUTCOMES = ("created", "updated", "unchanged", "excluded")
 FROM_THE_START: dict[str, Any] = {
-    **dict.fromkeys(["cursor", "created", "updated", "unchanged", "pictures", "unread_dates"], 0),
-    **{"plan": {}, "preview": [], "unread_date": "", "finished": False},
+    **dict.fromkeys(["cursor", *OUTCOMES, "pictures", "unfetched", "unread_dates"], 0),
+    **{"plan": {}, "preview": [], "changed_columns": {}, "unread_date": "", "finished": False},
 }
 
 
@@ -47,12 +52,12 @@ def import_steps(run: Import) -> Iterator[Progress]:
     collection = run.collection or Collection()
     with ExitStack() as stack:
         files = list_files([Path(source) for source in run.sources], stack)
-        index = PictureIndex(files)
+        index = PictureIndex(file for file in files if str(file.path) != run.spreadsheet)
         bad_rows: list[tables.TableError] = []
         table = _table(run, files, bad_rows, stack)
         if not table and not index:
             raise ImportRefused(
-                _("There is no spreadsheet and no JPEG, PNG or TIFF picture among these files.")
+                _("There is no spreadsheet and no picture, recording or text among these files.")
             )
 
         fingerprint = _fingerprint(run, files)
@@ -63,6 +68,7 @@ def import_steps(run: Import) -> Iterator[Progress]:
                 if not ours.update(**FROM_THE_START | {"plan": plan}):
                     return
                 run.problems.all().delete()
+                run.changes.all().delete()
                 _save_problems(run, problems)
                 if not run.dry_run:
                     collection = _prepare_collection(run, plan)
@@ -77,24 +83,32 @@ def import_steps(run: Import) -> Iterator[Progress]:
         else:
             entries = picture_entries(index, collection)
             total = len(entries)
+        if index:
+            entries = completed(entries, index, _pairs(run, collection))
         describer = _describer(run.plan)
         threads = stack.enter_context(ThreadPoolExecutor(THREADS))
-        comparer = Comparer(
-            collection, describer, table.name if table else "", threads, run.dry_run
-        )
+        comparer = Comparer(run, collection, describer, table.name if table else "", threads)
         note = _("Checking what would change") if run.dry_run else _("Importing")
-        for batch in _batches(islice(entries, run.cursor, None)):
+        for batch in _batches(islice(entries, run.cursor, None), run.fetch_media):
             if not _advance(run, ours, comparer, batch):
                 return
             yield Progress(min(run.cursor, total), total, note)
 
+    if not run.dry_run and ours.filter(pictures__gt=0).exists():
+        yield from duplicate_steps(collection.pk)
     with transaction.atomic():
         if ours.filter(finished=False).update(finished=True) and not run.dry_run:
             counts = ours.values("created", "updated", "unchanged", "pictures").get()
             record(run.by, "imported", collection, **counts)
             start_job("campaigns.extend", collection_id=collection.pk)
-    if run.uploaded and not run.dry_run:
-        shutil.rmtree(run.folder, ignore_errors=True)
+    if not run.dry_run and ours.exists():
+        clear_uploads(run)
+
+
+def _pairs(run: Import, collection: Collection) -> dict[str, str]:
+    """What was paired by hand, for this import or an earlier one."""
+    earlier = Media.objects.filter(item__collection=collection.pk or 0, is_paired=True)
+    return dict(earlier.values_list("name", "item__identifier")) | run.pairs
 
 
 def _table(
@@ -105,6 +119,9 @@ def _table(
         path = Path(run.spreadsheet)
     else:
         found = [file for file in files if file.suffix in tables.SUFFIXES - {".txt"}]
+        others = [file for file in files if file.suffix in readers.SUFFIXES - tables.SUFFIXES]
+        # Many XML or JSON files are a scanner's notes on each picture, and no catalogue.
+        found = found or (others if len(others) == 1 else [])
         if not found:
             return None
         if len(found) > 1:
@@ -119,7 +136,9 @@ def _table(
         path = Path(folder, found[0].name.rpartition("/")[2])
         with found[0].open() as content, path.open("wb") as copy:
             shutil.copyfileobj(content, copy)
-    table = tables.read_table(path, expect=KNOWN_NAMES, verbatim=True, on_bad_row=bad_rows.append)
+    table = readers.read_catalogue(
+        path, expect=KNOWN_NAMES, verbatim=True, on_bad_row=bad_rows.append
+    )
     if next(table.rows, None) is None:
         empty = _("there are no rows below the column names. Check that it is the right file.")
         raise bad_rows[0] if bad_rows else tables.TableError(table.name, empty)
@@ -127,8 +146,12 @@ def _table(
 
 
 def _fingerprint(run: Import, files: list[File]) -> str:
-    about = Path(run.spreadsheet).stat() if run.spreadsheet else None
-    return f"{len(files)} {about and about.st_size} {about and about.st_mtime_ns}"
+    digest = hashlib.sha256()
+    for path in dict.fromkeys([*filter(None, [run.spreadsheet]), *(f.path for f in files)]):
+        with suppress(OSError):  # It is reported when its turn comes.
+            about = Path(path).stat()
+            digest.update(os.fsencode(f"{path} {about.st_size} {about.st_mtime_ns}"))
+    return digest.hexdigest()
 
 
 def _plan(
@@ -145,18 +168,19 @@ def _plan(
         if not run.spreadsheet:
             note = _("%(name)s lay among the pictures, and was taken as their spreadsheet.")
             plan["notes"].append(note % {"name": table.name})
-        if not index:
+        if not index and not run.fetch_media:
             plan["notes"].append(_("No pictures came with it. They can be imported later."))
     elif run.mapping:
         raise ImportRefused(_("A mapping needs a spreadsheet, and there are only pictures."))
-    if twins := sum(len(same) - len(one_per_folder(same)) for same in index.by_stem.values()):
+    if twins := sum(len(same) - len(index.distinct(same)) for same in index.by_stem.values()):
         plan["notes"].append(
             _("Files that differ from another only in their ending count as one picture: %(n)d.")
             % {"n": twins}
         )
-    if others := [f.name for f in files if f.suffix not in pictures.SUFFIXES | tables.SUFFIXES]:
+    taken = kinds.SUFFIXES | tables.SUFFIXES | (readers.SUFFIXES if table else set())
+    if others := [file.name for file in files if file.suffix not in taken]:
         plan["notes"].append(
-            _("Files left out as not JPEG, PNG or TIFF: %(count)d, such as %(name)s.")
+            _("Files left out as no picture, recording, PDF or text: %(count)d, such as %(name)s.")
             % {"count": len(others), "name": others[0]}
         )
     return plan, problems
@@ -183,12 +207,13 @@ def _describer(plan: Plan) -> Describer:
     )
 
 
-def _batches(entries: Iterable[Entry | Problem]) -> Iterator[list[Entry | Problem]]:
+def _batches(entries: Iterable[Entry | Problem], fetching: bool) -> Iterator[list[Entry | Problem]]:
     batch: list[Entry | Problem] = []
     picture_count = 0
     for entry in entries:
         batch.append(entry)
-        picture_count += len(entry.pictures) if isinstance(entry, Entry) else 0
+        if isinstance(entry, Entry):
+            picture_count += len(entry.pictures) or fetching * len(entry.media_urls)
         if len(batch) >= BATCH_ENTRIES or picture_count >= BATCH_PICTURES:
             yield batch
             batch, picture_count = [], 0
@@ -205,26 +230,43 @@ def _advance(
     problems += [problem for change in changes for problem in change.problems]
     problems.sort(key=lambda problem: (problem.row is None, problem.row))
     outcomes = Counter(change.outcome for change in changes)
-    described = [change.description for change in changes if change.entry.cells]
+    described = [
+        change.description for change in changes if change.entry.cells and not change.excluded
+    ]
     unread = [d.date for d in described if d.date and d.year_from is None]
-    counts = {name: outcomes[name] for name in ("created", "updated", "unchanged")}
+    counts = {name: outcomes[name] for name in OUTCOMES}
     counts["pictures"] = sum(len(change.new_pictures) for change in changes)
     counts["unread_dates"] = len(unread)
     run.unread_date = run.unread_date or next(iter(unread), "")[:80]
+    counts["unfetched"] = sum(bool(c.addresses) and not c.pictures for c in changes)
     changed = (change for change in changes if change.outcome in ("created", "updated"))
     run.preview += map(_summary, islice(changed, PREVIEW_ITEMS - len(run.preview)))
-    writes = None if run.dry_run else Writes(comparer.collection, comparer.describer, changes)
+    differing = [
+        ImportChange(
+            run=run,
+            identifier=c.entry.identifier,
+            title=c.description.title[:200],
+            cells=c.differences,
+        )
+        for c in changes
+        if c.differences
+    ]
+    columns = Counter(name for c in differing for name in {cell["column"] for cell in c.cells})
+    run.changed_columns = dict(Counter(run.changed_columns) + columns)
+    writes = None if run.dry_run else Writes(comparer, changes)
 
     with transaction.atomic():
         # Conditional, so that a worker which was taken for dead cannot count a batch twice.
         if not ours.filter(cursor=run.cursor).update(
             cursor=run.cursor + len(batch),
             preview=run.preview,
+            changed_columns=run.changed_columns,
             unread_date=run.unread_date,
             **{name: F(name) + count for name, count in counts.items()},
         ):
             return False
         _save_problems(run, problems)
+        ImportChange.objects.bulk_create(differing)
         if writes:
             writes.apply()
     run.cursor += len(batch)
@@ -232,7 +274,6 @@ def _advance(
 
 
 def _summary(change: Change) -> dict[str, Any]:
-    old = change.before["record"] if change.before else change.record
     return {
         "identifier": change.entry.identifier,
         "outcome": change.outcome,
@@ -240,11 +281,7 @@ def _summary(change: Change) -> dict[str, Any]:
         "date": change.description.date[:80],
         "place": change.description.place[:120],
         "pictures": [picture.name for picture in change.new_pictures[:4]],
-        "cells": [
-            {"column": column, "before": old.get(column, "")[:120], "after": cell[:120]}
-            for column, cell in change.record.items()
-            if old.get(column, "") != cell
-        ][:5],
+        "cells": change.differences[:5],
     }
 
 

@@ -1,6 +1,7 @@
 """Begin, preview, start, stop and report an import."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +10,22 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from citystories.archive import pictures
+from citystories.archive import kinds, readers
 from citystories.archive.collections import checked_slug
+from citystories.archive.duplicates import duplicates_in
 from citystories.archive.fields import Mapping
 from citystories.archive.importing.errors import ImportRefused
 from citystories.archive.importing.files import is_zip
 from citystories.archive.importing.guessing import check_one_column_each
+from citystories.archive.importing.licences import checked_licences
 from citystories.archive.importing.pipeline import FROM_THE_START
 from citystories.archive.importing.planning import table_mapping
 from citystories.archive.models import Import
 from citystories.jobs.models import Job
-from citystories.jobs.queue import cancel_job, start_job
+from citystories.jobs.queue import cancel_job, latest_job, start_job
 from citystories.jobs.runner import Watcher, run_now
+
+REPORTED_CHANGES = 10_000
 
 
 def import_now(
@@ -31,6 +36,8 @@ def import_now(
     title: str = "",
     mapping: Mapping | None = None,
     visibility: str = "",
+    licences: Iterable[str] = (),
+    fetch_media: bool = False,
     dry_run: bool = False,
     by: User | None = None,
     watch: Watcher | None = None,
@@ -42,22 +49,25 @@ def import_now(
     """
     source = Path(source).absolute()
     is_table = source.is_file() and not is_zip(source)
-    is_table = is_table and source.suffix.lower() not in pictures.SUFFIXES
+    is_table = is_table and source.suffix.lower() not in kinds.SUFFIXES - readers.SUFFIXES
     sources = ([] if is_table else [source]) + ([Path(media).absolute()] if media else [])
-    run = Import.objects.create(
-        slug=checked_slug(slug),
-        title=title,
-        visibility=visibility,
-        spreadsheet=str(source) if is_table else "",
-        sources=[str(path) for path in sources],
-        by=by,
+    asked = {
+        "slug": checked_slug(slug),
+        "title": title,
+        "visibility": visibility,
+        "spreadsheet": str(source) if is_table else "",
+        "sources": [str(path) for path in sources],
+    }
+    licences = checked_licences(licences)
+    # Go on with a run that was stopped or killed, which a worker would otherwise revive.
+    twins = Import.objects.filter(**asked, finished=False, dry_run=False)
+    if not dry_run and (run := twins.last()):
+        stop_import(run)
+    else:
+        run = Import.objects.create(**asked, by=by)
+    job = start_import(
+        run, mapping=mapping or {}, licences=licences, fetch_media=fetch_media, dry_run=dry_run
     )
-    if not dry_run:  # Take over from a killed run, which a worker would otherwise revive.
-        twins = Import.objects.filter(slug=slug, spreadsheet=run.spreadsheet, finished=False)
-        for twin in twins.filter(pk__lt=run.pk, dry_run=False):
-            if twin.sources == run.sources:
-                stop_import(twin)
-    job = start_import(run, mapping=mapping, dry_run=dry_run)
     try:
         run_now(job, watch)
     except BaseException:
@@ -66,11 +76,23 @@ def import_now(
     run.refresh_from_db()
     if not run.finished:
         raise ImportRefused(job.error or _("The import was stopped."))
+    if run.pictures and not dry_run and (conversion := latest_job("archive.convert")):
+        run_now(conversion, watch)  # while the originals are still where they were
     return run
 
 
-def start_import(run: Import, *, mapping: Mapping | None = None, dry_run: bool = False) -> Job:
-    """Queue the import, or its preview. A stopped import goes on from where it was."""
+def start_import(
+    run: Import,
+    *,
+    mapping: Mapping | None = None,
+    licences: Iterable[str] | None = None,
+    fetch_media: bool | None = None,
+    dry_run: bool = False,
+) -> Job:
+    """Queue the import, or its preview. A stopped import goes on from where it was.
+
+    What is left as None stays as it was last chosen.
+    """
     check_one_column_each(mapping or {})
     with transaction.atomic():
         run.refresh_from_db()
@@ -79,12 +101,16 @@ def start_import(run: Import, *, mapping: Mapping | None = None, dry_run: bool =
                 raise ImportRefused(_("This import has already been started."))
             return run.job  # a double click
         stop_import(run)
-        pairs = run.mapping if mapping is None else [list(pair) for pair in mapping.items()]
-        resumes = not dry_run and not run.dry_run and pairs == run.mapping
+        choices = {
+            "mapping": run.mapping if mapping is None else [list(p) for p in mapping.items()],
+            "licences": run.licences if licences is None else checked_licences(licences),
+            "fetch_media": run.fetch_media if fetch_media is None else fetch_media,
+            "dry_run": dry_run,
+        }
+        resumes = not dry_run and all(getattr(run, name) == v for name, v in choices.items())
         Import.objects.filter(pk=run.pk).update(
             attempt=F("attempt") + 1,
-            dry_run=dry_run,
-            mapping=pairs,
+            **choices,
             **({} if resumes else FROM_THE_START),
         )
         run.refresh_from_db()
@@ -114,7 +140,23 @@ def notes(run: Import) -> list[str]:
             _('Dates kept as text, with no year read from them: %(count)d, such as "%(date)s".')
             % {"count": run.unread_dates, "date": run.unread_date}
         )
+    if run.excluded:
+        found.append(
+            _("Records left out, as their rights are not among those chosen: %(count)d.")
+            % {"count": run.excluded}
+        )
+    if run.unfetched and not run.fetch_media:
+        found.append(
+            _("Records with a web address for their file, which was not fetched: %(count)d.")
+            % {"count": run.unfetched}
+        )
     return found
+
+
+def duplicate_count(run: Import) -> int:
+    """In the whole collection, once this import has added files to it."""
+    collection = run.collection if run.pictures and run.state == Import.State.DONE else None
+    return duplicates_in(collection).count() if collection else 0
 
 
 def used_mapping(run: Import) -> Mapping:
@@ -129,6 +171,10 @@ def report(run: Import) -> dict[str, Any]:
         "updated": run.updated,
         "unchanged": run.unchanged,
         "pictures": run.pictures,
+        "excluded": run.excluded,
+        "duplicates": duplicate_count(run),
+        "changed_columns": run.changed_columns,
+        "changes": list(run.changes.values("identifier", "cells")[:REPORTED_CHANGES]),
         "mapping": used_mapping(run),
         "notes": notes(run),
         "problems": [

@@ -7,11 +7,15 @@ took longer than running them, and volunteers wait for the same SQLite lock mean
 import json
 
 from django.db import connection
-from django.db.models import OuterRef, Subquery
 
-from citystories.archive.importing.changes import Change
-from citystories.archive.importing.describing import Describer, Description
-from citystories.archive.models import Collection, Item, Media, SearchText
+from citystories.accounts.models import Event
+from citystories.archive.attaching import set_covers
+from citystories.archive.importing.changes import Change, Comparer
+from citystories.archive.importing.describing import Description
+from citystories.archive.importing.restricting import restrict
+from citystories.archive.importing.suggesting import suggest_from_exif
+from citystories.archive.models import Item, Media, SearchText
+from citystories.jobs.queue import start_job
 
 _WRITTEN = ("record", "children", "from_picture", *Description._fields)
 _UPSERT_ITEM = f"""
@@ -29,22 +33,36 @@ _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Writes:
-    def __init__(self, collection: Collection, describer: Describer, changes: list[Change]) -> None:
-        self.collection = collection
+    def __init__(self, comparer: Comparer, changes: list[Change]) -> None:
+        self.run, self.collection = comparer.run, comparer.collection
+        self.describer = comparer.describer
         self.changes = [change for change in changes if change.outcome in ("created", "updated")]
         self.items, self.words = [], []
         for change in self.changes:
             if not change.rewrites_item:
                 continue
-            key = collection.pk, change.entry.identifier
+            key = self.collection.pk, change.entry.identifier
             rows = _as_json(change.record), _as_json(change.children)
             self.items.append(
                 (*key, Item.Kind.IMAGE.value, *rows, not change.record, *change.description)
             )
-            text = describer.search_text(
+            text = self.describer.search_text(
                 change.entry.identifier, change.description.title, [change.record, *change.children]
             )
             self.words.append((*text, *key))
+        self.events = [
+            Event(
+                by_id=self.run.by_id,
+                verb="reimported",
+                target=f"item:{change.before['pk']}",
+                detail={
+                    "columns": ", ".join(cell["column"] for cell in change.differences),
+                    "was": {cell["column"]: cell["before"] for cell in change.differences},
+                },
+            )
+            for change in self.changes
+            if change.before and change.differences
+        ]
 
     def apply(self) -> None:
         """Call inside a transaction."""
@@ -56,6 +74,9 @@ class Writes:
         with connection.cursor() as cursor:
             cursor.executemany(_UPSERT_ITEM, self.items)
             cursor.executemany(_UPSERT_WORDS, self.words)
+        records = ((c.entry.identifier, c.record) for c in self.changes if c.entry.cells)
+        restrict(collection=self.collection, describer=self.describer, records=records)
+        Event.objects.bulk_create(self.events)
         if pictured := [change for change in self.changes if change.new_pictures]:
             self._add_pictures(pictured)
 
@@ -70,5 +91,7 @@ class Writes:
         # A conflict means that another import has just added the same picture.
         new = [picture for change in changes for picture in change.new_pictures]
         Media.objects.bulk_create(new, ignore_conflicts=True)
-        first = Media.objects.filter(item=OuterRef("pk")).values("pk")[:1]
-        Item.objects.filter(pk__in=item_ids.values()).update(cover=Subquery(first))
+        set_covers(item_ids.values())
+        suggest_from_exif(self.run, new)
+        if any(media.awaits_conversion for media in new):
+            start_job("archive.convert")

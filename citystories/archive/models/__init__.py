@@ -1,7 +1,7 @@
 """Collections, their items and pictures, and what is said about them."""
 
 from citystories.archive.models.collections import Collection, Visibility
-from citystories.archive.models.imports import Import, ImportProblem
+from citystories.archive.models.imports import Import, ImportChange, ImportProblem
 from citystories.archive.models.items import Item, ItemQuerySet, SearchText
 from citystories.archive.models.media import Embedding, Media
 from citystories.archive.models.statements import Statement, value_text
@@ -10,6 +10,7 @@ __all__ = [
     "Collection",
     "Embedding",
     "Import",
+    "ImportChange",
     "ImportProblem",
     "Item",
     "ItemQuerySet",

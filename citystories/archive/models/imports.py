@@ -8,8 +8,21 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from citystories.accounts.permissions import Visitor, may
 from citystories.archive.models.collections import Collection, Visibility
 from citystories.jobs.models import Job
+
+
+class ImportQuerySet(models.QuerySet["Import"]):
+    def curated_by(self, user: Visitor) -> "ImportQuerySet":
+        """Those into this person's collections, and their own into one that is not made yet."""
+        if may(user, "administer"):
+            return self.all()
+        if not may(user, "curate"):
+            return self.none()
+        theirs = models.Q(slug__in=Collection.objects.curated_by(user).values("slug"))
+        new = models.Q(by=user.pk) & ~models.Q(slug__in=Collection.objects.values("slug"))
+        return self.filter(theirs | new)
 
 
 class Import(models.Model):
@@ -30,6 +43,9 @@ class Import(models.Model):
     sources = models.JSONField(default=list, help_text="Paths of picture folders and ZIPs.")
     uploaded = models.BooleanField(default=False)
     mapping = models.JSONField(default=list, help_text="[column, field] pairs that staff chose.")
+    licences = models.JSONField(default=list, help_text="If any, other new records stay out.")
+    fetch_media = models.BooleanField(default=False)
+    pairs = models.JSONField(default=dict, help_text="File name to identifier, paired by hand.")
     dry_run = models.BooleanField(default=True)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -43,10 +59,15 @@ class Import(models.Model):
     updated = models.PositiveIntegerField(default=0)
     unchanged = models.PositiveIntegerField(default=0)
     pictures = models.PositiveIntegerField(default=0, help_text="Newly added.")
+    excluded = models.PositiveIntegerField(default=0, help_text="By the licence filter.")
+    unfetched = models.PositiveIntegerField(default=0, help_text="Items with only an address.")
+    changed_columns = models.JSONField(default=dict, help_text="In how many items each changes.")
     unread_dates = models.PositiveIntegerField(default=0)
     unread_date = models.TextField(blank=True, help_text="The first of them.")
     preview = models.JSONField(default=list, help_text="The first items that change.")
     finished = models.BooleanField(default=False)
+
+    objects = ImportQuerySet.as_manager()
 
     def get_absolute_url(self) -> str:
         return reverse("archive:import-status", args=[self.pk])
@@ -71,11 +92,32 @@ class Import(models.Model):
         return self.State.STOPPED
 
 
+class ImportChange(models.Model):
+    """What an import changes, or would change, in an item that was there already."""
+
+    run = models.ForeignKey(Import, models.CASCADE, related_name="changes")
+    identifier = models.CharField(max_length=255)
+    title = models.TextField()
+    cells = models.JSONField(help_text="Each with `column`, `before` and `after`.")
+
+    class Meta:
+        ordering = ["pk"]
+
+
 class ImportProblem(models.Model):
+    class Lacks(models.TextChoices):
+        FILE = "file"
+        ROW = "row"
+
     run = models.ForeignKey(Import, models.CASCADE, related_name="problems")
     file = models.TextField()
     row = models.PositiveIntegerField(null=True)
     cause = models.TextField()
+    lacks = models.CharField(max_length=4, choices=Lacks, blank=True, help_text="If unmatched.")
+    identifier = models.CharField(max_length=255, blank=True, help_text="Of an unmatched row.")
+    title = models.TextField(blank=True)
+    wanted = models.TextField(blank=True, help_text="The stem of the file name that it gives.")
+    place = models.JSONField(default=list, help_text="Of an unmatched file: see `File.place`.")
 
     class Meta:
         ordering = ["pk"]

@@ -53,6 +53,11 @@ class Media(models.Model):
         return self.kind in (Item.Kind.VIDEO, Item.Kind.AUDIO) and not (self.file or self.failure)
 
     @property
+    def is_same_file(self) -> bool:
+        """As the one that it `looks_like`, byte for byte."""
+        return bool(self.looks_like and self.looks_like.checksum == self.checksum)
+
+    @property
     def file_url(self) -> str:
         return reverse("archive:media-file", args=[self.pk]) if self.file else ""
 
