@@ -1,5 +1,6 @@
 """The way in: the front page, and a campaign's own."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib.auth import login
@@ -13,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
+from rest_framework.views import APIView
 
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
@@ -20,7 +22,6 @@ from citystories.accounts.permissions import may, person
 from crowd.campaigns.models import Audience, Campaign, Link
 from crowd.campaigns.progress import progress_of
 from crowd.play.photos import cover_of, photo_response
-from crowd.play.views import Photo
 from crowd.visitors.doors import closed
 from crowd.visitors.entrance import Entrance, NeedsAccount, find_entrance
 from crowd.visitors.kiosks import kiosk_of
@@ -91,12 +92,15 @@ def welcome(request: HttpRequest, slug: str = "", code: str = "") -> HttpRespons
 
 
 @extend_schema(exclude=True)
-class Picture(Photo):
+class Picture(APIView):
     """A campaign's cover, or one of its examples, for those who may play."""
 
-    permission_classes = [AllowAny]  # type: ignore[list-item]
+    permission_classes = [AllowAny]
 
-    def get(  # type: ignore[override]
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)  # Whatever they accept.
+
+    def get(
         self, request: Request, slug: str = "", code: str = "", pk: int | None = None
     ) -> HttpResponse:
         try:
@@ -105,7 +109,7 @@ class Picture(Photo):
             raise Http404 from None
         if pk is None:
             return photo_response(cover_of(entrance.campaign))
-        pictures = entrance.examples().filter(item__cover__isnull=False)
-        return photo_response(
-            get_object_or_404(pictures.values_list("item__cover__web", flat=True), pk=pk)
-        )
+        cover = get_object_or_404(entrance.examples(), pk=pk).item.cover
+        if cover is None:
+            raise Http404
+        return photo_response(cover.web)

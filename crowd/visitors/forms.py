@@ -39,9 +39,9 @@ class ProfileForm(forms.Form):
         topics = interests_for(user)
         self.towns = find_towns(data.get("town", "")[:100]) if data else []
         places = {f"{town.latitude},{town.longitude}": town for town in self.towns}
-        self.town: Town | None = places.get(data.get("which")) if data else None
+        self.home: Town | None = places.get(data.get("which")) if data else None
         if len(self.towns) == 1:
-            self.town = self.towns[0]
+            self.home = self.towns[0]
         self.fields["interests"].choices = [(t, t) for t in topics]  # type: ignore[attr-defined]
         self.fields["which"].choices = [(k, t.name) for k, t in places.items()]  # type: ignore[attr-defined]
         for name, is_asked in (
@@ -58,12 +58,12 @@ class ProfileForm(forms.Form):
         given = self.cleaned_data
         if given.get("town") and not self.towns:
             self.add_error("town", _("We know no town of this name. Try a larger one nearby."))
-        elif given.get("town") and not self.town and "which" not in self.errors:
+        elif given.get("town") and not self.home and "which" not in self.errors:
             self.add_error("which", _("Several towns have this name. Choose yours."))
         names = "interests", "languages", "is_calm", "is_ranked"
         changes = {name: given[name] for name in names if name in given}
-        if self.town or given.get("forget_home"):
-            changes["home"] = self.town._asdict() if self.town else None
+        if self.home or given.get("forget_home"):
+            changes["home"] = self.home._asdict() if self.home else None
         return changes
 
 

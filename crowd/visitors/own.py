@@ -24,7 +24,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     form = ProfileForm(person(request), request.POST if request.method == "POST" else None)
     if form.is_valid():
         update_profile(user=person(request), **form.cleaned_data)
-        region = _("Saved. Your region is around %s.") % form.town.name if form.town else ""
+        region = _("Saved. Your region is around %s.") % form.home.name if form.home else ""
         messages.success(request, region or _("Saved."))
         return redirect("visitors:profile")
     return render(request, "visitors/profile.html", {"form": form, "tab": "profile"})

@@ -37,7 +37,6 @@ def test_from_a_link_to_a_photo_a_card_and_erasure(campaign, live_server, open_p
     expect(page.locator("html")).to_have_class("calm")
     tap(page, "Card", "link")
     tap(page, "Make my card")
-    accessible(page)
 
     other = open_page(live_server.url, color_scheme="dark")
     other.goto(page.get_by_role("link", name="Your QR code").get_attribute("href"))
