@@ -1,6 +1,7 @@
 """Pictures and exports as HTTP replies, for pages and API alike."""
 
-import tempfile
+import codecs
+from collections.abc import Iterable
 from itertools import chain
 
 from django.core.files.storage import default_storage
@@ -9,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 
 from citystories.accounts.permissions import Visitor
-from citystories.archive.exports import FORMATS, text_chunks, write_export
+from citystories.archive.exports import EXPORTS, export_chunks
 from citystories.archive.models import Collection, Item, Media
 
 SIZES = ("web", "thumb")
@@ -32,21 +33,20 @@ def picture_reply(user: Visitor, pk: int, size: str) -> FileResponse:
 
 
 def export_reply(
-    collection: Collection, file_format: str, *, for_excel: bool = False
+    collection: Collection, file_format: str, *, for_excel: bool = False, site: str = ""
 ) -> StreamingHttpResponse:
-    if file_format not in FORMATS:
+    """`site` is `request.build_absolute_uri("/")`, for the addresses of pictures."""
+    if file_format not in EXPORTS:
         raise Http404
-    reply: StreamingHttpResponse
-    if file_format == "xlsx":  # a ZIP, which cannot be sent before it is complete
-        file = tempfile.TemporaryFile()  # noqa: SIM115 - the reply closes it
-        write_export(collection, file_format, file)
-        file.seek(0)
-        reply = FileResponse(file)
-    else:
-        # Without a byte-order mark, Excel garbles the accents in a CSV file.
-        mark = ["\ufeff"] if for_excel and file_format == "csv" else []
-        reply = StreamingHttpResponse(chain(mark, text_chunks(collection, file_format)))
-    reply["Content-Type"] = FORMATS[file_format]
-    name = f"{collection.slug}.{file_format}"
-    reply["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return reply
+    chunks = export_chunks(collection, file_format, site=site)
+    first = next(chunks, b"")  # so that a refusal comes before the reply has begun
+    # Without a byte-order mark, Excel garbles the accents in a CSV file.
+    mark = codecs.BOM_UTF8 if for_excel and file_format == "csv" else b""
+    export = EXPORTS[file_format]
+    name = f"{collection.slug}.{export.ending}"
+    return attachment(chain([mark + first], chunks), name, export.content_type)
+
+
+def attachment(chunks: Iterable[bytes], name: str, content_type: str) -> StreamingHttpResponse:
+    disposition = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=disposition)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext_lazy as _
@@ -51,8 +52,8 @@ FIELDS = {
     ),
     "media_url": Field(
         _("Web address of the picture"),
-        "mediaurl imageurl pictureurl photourl fileurl bildurl urlimage iiifurl "
-        "iiifservice isshownby",
+        "mediaurl imageurl pictureurl photourl fileurl bildurl urlbild urldatei dateiurl "
+        "urlfichier urlimage iiifurl iiifservice isshownby",
         " ",
     ),
     "title": Field(
@@ -64,20 +65,21 @@ FIELDS = {
         _("Description"),
         "description beschreibung bildbeschreibung kurzbeschreibung abstract summary resume "
         "scopeandcontent inhalt caption legende bildunterschrift notes note remarques "
-        "commentaire bemerkung bemerkungen",
+        "commentaire bemerkung bemerkungen objektbeschreibung beschreibungdesgegenstandes",
         "\n\n",
     ),
     "date": Field(
         _("Date, or first year"),
-        "date datum datierung datation datecreated created creationdate datetaken "
+        "date datum datierung datation datecreated createddate created creationdate datetaken "
         "datedecreation datedeprisedevue aufnahmedatum entstehungszeit year annee jahr "
         "yearfrom startyear datestart startdate datefrom earliestdate datededebut datedebut "
-        "anneedebut jahrvon datumvon",
+        "anneedebut jahrvon datumvon datierungvon beginyear begindate datebegin yearstart "
+        "objectdate dateoriginal unitdate entstehungsjahr aufnahmejahr laufzeit issued dateissued",
     ),
     "date_end": Field(
         _("Last year"),
         "yearto endyear dateend enddate dateto latestdate datedefin datefin anneefin "
-        "jahrbis datumbis",
+        "jahrbis datumbis datierungbis yearend anneedefin",
     ),
     "date_qualifier": Field(
         _("Word before the date (circa, before)"),
@@ -86,15 +88,19 @@ FIELDS = {
     "place": Field(
         _("Place"),
         "place location lieu ort aufnahmeort spatial localisation city town ville commune "
-        "stadt gemeinde county departement kreis state canton kanton region country pays land",
+        "stadt gemeinde county departement kreis state canton kanton region country pays land "
+        "abgebildeterort",
         ", ",
     ),
     "latitude": Field(_("Latitude"), "latitude lat breitengrad breite"),
     "longitude": Field(_("Longitude"), "longitude lon lng long langengrad lange"),
     "position": Field(
         _("Latitude and longitude together"),
-        "coordinates coordonnees koordinaten latlon latlng latlong gps",
+        "coordinates coordonnees koordinaten latlon latlng latlong gps geolocation "
+        "geolocalisation coordonneesgps coordonneesgeographiques geokoordinaten geopoint "
+        "geometry geom wkt",
     ),
+    "position_lon_lat": Field(_("Longitude and latitude together"), "lonlat lnglat longlat"),
     "creator": Field(
         _("Photographer or maker"),
         "creator photographer photographername photographe fotograf fotografin author auteur "
@@ -103,18 +109,21 @@ FIELDS = {
     ),
     "subjects": Field(
         _("Subjects"),
-        "subject subjects keywords tags sujet sujets motscles motsclefs schlagworte "
-        "schlagworter schlagwort stichworte thema",
+        "subject subjects subjectheadings keywords tags sujet sujets motscles motsclefs "
+        "schlagworte schlagworter schlagwort stichworte thema",
         "; ",
     ),
     "language": Field(_("Language"), "language langue sprache lang"),
     "rights": Field(
-        _("Rights"), "rights droits rechte license licence lizenz copyright rightsstatement", "; "
+        _("Rights"),
+        "rights droits rechte license licence lizenz copyright rightsstatement rightsuri "
+        "licenseurl",
+        "; ",
     ),
     "internal": Field(
         _("Internal: yes keeps it hidden"),
         "citystoriesinternal internal interne intern private prive privat hidden masque "
-        "gesperrt restricted confidential confidentiel vertraulich",
+        "gesperrt restricted accessrestricted confidential confidentiel vertraulich",
         "; ",
     ),
     "access": Field(
@@ -137,10 +146,17 @@ FIELDS = {
     ),
     "deleted": Field(_("Deleted from the catalogue"), "deleted supprime geloscht"),
 }
+RESTRICTING = ("internal", "access", "sensitive", "embargo", "deleted")
 KNOWN_NAMES = frozenset(name for field in FIELDS.values() for name in field.names.split())
 
 # Column name to field name. An empty field name keeps a column as it is, and out of the guess.
 Mapping = dict[str, str]
+
+
+@lru_cache(maxsize=1024)
+def field_called(column: str) -> str:
+    """The field that a column of this name would be taken for, or ""."""
+    return next((name for name, field in FIELDS.items() if field.rank(column) is not None), "")
 
 
 def columns_by_field(mapping: Mapping) -> dict[str, list[str]]:

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from citystories.harvest import views
 
 app_name = "harvest"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("harvest/", views.new_harvest, name="new"),
+    path("harvest/<int:pk>/", views.harvest_status, name="status"),
+]

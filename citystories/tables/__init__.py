@@ -9,7 +9,8 @@ for number, cells in table.rows:
 from citystories.tables.header import name_key
 from citystories.tables.reading import SUFFIXES, read_table
 from citystories.tables.table import Row, Table, TableError
-from citystories.tables.writing import csv_chunks, write_csv, write_xlsx
+from citystories.tables.writing import csv_chunks, write_csv
+from citystories.tables.xlsx import write_xlsx
 
 __all__ = [
     "SUFFIXES",

@@ -22,7 +22,7 @@ def read_table(
     verbatim: bool = False,
     on_bad_row: Callable[[TableError], None] | None = None,
 ) -> Table:
-    """Open a CSV, TSV or XLSX file, whatever its extension says.
+    """Open a CSV, TSV, XLSX or ODS file, whatever its extension says.
 
     `name` is what messages call the file. `expect` lists column names that help to tell the
     header from what stands above it; they need not all be there. Cells lose their outer spaces

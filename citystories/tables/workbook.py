@@ -1,10 +1,16 @@
-"""XLSX and its kin: from one sheet to rows of cells."""
+"""XLSX, ODS and their kin: from one sheet to rows of cells."""
 
 import datetime
 import zipfile
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from citystories.tables.table import RawRows, TableError
 
@@ -42,10 +48,43 @@ class Workbook:
             )
         self.sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         self.others = tuple(sheet.name for sheet in sheets if sheet is not self.sheet)
+        self.cards = _as_cards(sheets)
+        if self.cards:
+            self.others = ()
 
     def rows(self) -> RawRows:
+        if self.cards:
+            columns = list(dict.fromkeys(name for card in self.cards for name in card))
+            yield 0, columns  # so that a row's number is its sheet's
+            for number, card in enumerate(self.cards, 1):
+                yield number, [card.get(column, "") for column in columns]
+            return
         for number, values in enumerate(self.sheet.iter_rows(), 1):
             yield number, [value if type(value) is str else _as_text(value) for value in values]
+
+
+def _as_cards(sheets: list[CalamineSheet]) -> list[dict[str, str]]:
+    """Some catalogues print one record a sheet, with a field's name and value in each row."""
+    if len(sheets) < 3 or any(sheet.width != 2 or sheet.height > 500 for sheet in sheets):
+        return []
+    cards = list(map(_card, sheets))
+    shared = set(cards[0]).intersection(*cards)
+    # Sheets of two columns may also be lists, which have only their header in common.
+    return cards if len(shared) >= 3 else []
+
+
+def _card(sheet: CalamineSheet) -> dict[str, str]:
+    card: dict[str, str] = {}
+    groups: list[tuple[int, str]] = []  # the headings above, each indented further
+    for label, value in (map(_as_text, row) for row in sheet.to_python()):
+        indent, label, value = len(label) - len(label.lstrip()), label.strip(), value.strip()
+        groups = [group for group in groups if group[0] < indent]
+        name = f"{groups[-1][1]}: {label}" if groups else label
+        if value:
+            card[name] = f"{card[name]}; {value}" if name in card else value
+        else:
+            groups.append((indent, label))
+    return card
 
 
 def _as_text(value: object) -> str:

@@ -1,20 +1,36 @@
 """An item's fields and search words, read from its row."""
 
 import datetime
-import html
 import re
-import unicodedata
 from typing import NamedTuple
 
-from citystories.archive.fields import FIELDS, Mapping, columns_by_field
-from citystories.archive.values import is_blank, read_position, read_years, split_position
+from citystories.archive.fields import FIELDS, RESTRICTING, Mapping, columns_by_field
+from citystories.archive.values import (
+    Dating,
+    is_blank,
+    plain_text,
+    read_date,
+    read_pair,
+    read_position,
+)
+from citystories.archive.values.languages import read_languages
 from citystories.archive.values.marks import is_marked, is_yes, read_embargo, says_closed
 from citystories.archive.values.rights import statement_for
+from citystories.archive.values.text import read_list
 from citystories.archive.words import words
 
-_ENTITY = re.compile(r"&#?\w+;")
-_UNSEARCHED = ("rights", "language", "file", "parent", "latitude", "longitude", "position")
-_RESTRICTING = ("internal", "access", "sensitive", "embargo", "deleted")
+_NO_DATE = re.compile(r"0[0./: -]*|9999")
+_UNSEARCHED = (
+    "rights",
+    "language",
+    "file",
+    "parent",
+    "latitude",
+    "longitude",
+    "position",
+    "position_lon_lat",
+    "media_url",
+)
 _ADDRESS_OR_MEASURE = re.compile(r"https?://|/\w|-?\d+\.\d{5}")
 
 
@@ -49,13 +65,15 @@ class Restrictions(NamedTuple):
 class Describer:
     def __init__(self, mapping: Mapping) -> None:
         self.columns = columns_by_field(mapping)
-        self.unsearched = {column for column in mapping if mapping[column] in _UNSEARCHED}
-        self.restricts = not self.columns.keys().isdisjoint(_RESTRICTING)
+        self.unsearched = {
+            column for column in mapping if mapping[column] in _UNSEARCHED + RESTRICTING
+        }
+        self.restricts = not self.columns.keys().isdisjoint(RESTRICTING)
 
     def restrictions(self, record: dict[str, str]) -> Restrictions:
         internal, access, sensitive, embargo, deleted = (
             [record.get(column, "").strip() for column in self.columns.get(field, ())]
-            for field in _RESTRICTING
+            for field in RESTRICTING
         )
         return Restrictions(
             any(map(is_marked, internal)) or any(map(says_closed, access)),
@@ -65,37 +83,54 @@ class Describer:
         )
 
     def describe(self, record: dict[str, str]) -> Description:
-        start, end = self._value(record, "date"), self._value(record, "date_end")
-        date = f"{start}–{end}" if end and end != start else start
-        years = read_years(start) if start else None
-        if years and end:
-            last = read_years(end)
-            years = (years[0], last[1]) if last and last[1] >= years[0] else None
-        if date and (qualifier := self._value(record, "date_qualifier")):
-            date, years = f"{qualifier} {date}", None  # "before 1897" is not 1897
-        position = self.position_text(record)
-        rights = statement_for(self._value(record, "rights"))
+        date = self._date(record)
+        dating = (date and read_date(date)) or Dating(None, None)
+        rights = self._written(record, "rights")
+        statement = statement_for(rights) if rights else None  # a link's address counts too
         return Description(
             self._text(record, "title"),
             self._text(record, "description"),
-            self._value(record, "language")[:40],
-            self._value(record, "rights"),
+            read_languages(self._value(record, "language"))[:40],
+            plain_text(rights),
             self._value(record, "creator"),
-            self._value(record, "subjects").strip("; "),
+            "; ".join(read_list(self._value(record, "subjects"))),
             self._value(record, "place"),
             date,
-            *(years or (None, None)),
-            *((position and read_position(*position)) or (None, None)),
-            rights_uri=rights.uri if rights else "",
+            dating.year_from,
+            dating.year_to,
+            *(self._position(record) or (None, None)),
+            date_is_approximate=dating.approximate,
+            rights_uri=statement.uri if statement else "",
         )
+
+    def _date(self, record: dict[str, str]) -> str:
+        start, end = self._value(record, "date"), self._value(record, "date_end")
+        start, end = ("" if _NO_DATE.fullmatch(text) else text for text in (start, end))
+        qualifier = self._value(record, "date_qualifier")
+        # An export in Dublin Core or IIIF brings back a date that is already put together.
+        date = start if not end or start.endswith(end) else f"{start}–{end}"
+        if not date or not qualifier or date.startswith(qualifier):
+            return date
+        return f"{qualifier} {date if start else end}"
+
+    def _position(self, record: dict[str, str]) -> tuple[float, float] | None:
+        written = self.position_text(record)
+        if written is None:
+            return None
+        if written[1] or not written[0]:
+            return read_position(*written)
+        return read_pair(written[0], longitude_first="position_lon_lat" in self.columns)
 
     def position_text(self, record: dict[str, str]) -> tuple[str, str] | None:
         """Latitude and longitude as written, or None where the row gives no position."""
-        pair = self._value(record, "latitude"), self._value(record, "longitude")
+        pair = self._written(record, "latitude"), self._written(record, "longitude")
         if not any(pair):
-            pair = split_position(self._value(record, "position"))
+            pair = (
+                self._written(record, "position_lon_lat") or self._written(record, "position"),
+                "",
+            )
         # 0, 0 is in the ocean: it is how databases write "none".
-        return pair if "".join(pair).strip("0.,") else None
+        return pair if "".join(pair).removeprefix("POINT").strip("0.,;() ") else None
 
     def search_text(
         self, identifier: str, title: str, rows: list[dict[str, str]]
@@ -107,26 +142,19 @@ class Describer:
             for column, cell in row.items()
             if cell and column not in self.unsearched and not _ADDRESS_OR_MEASURE.match(cell)
         ]
-        everything = dict.fromkeys(words(_unescaped(" ".join([identifier, title, *cells]))))
+        everything = dict.fromkeys(words(plain_text(" ".join([identifier, title, *cells]))))
         return f" {' '.join(words(title or identifier))} ", f" {' '.join(everything)} "
 
     def _text(self, record: dict[str, str], field: str) -> str:
         """Where even "Unknown" is worth showing."""
         cells = (record.get(column, "").strip() for column in self.columns.get(field, ()))
-        return _tidy(FIELDS[field].joined_by.join(c for c in cells if c and c != "NA"))
+        return plain_text(FIELDS[field].joined_by.join(c for c in cells if c and c != "NA"))
 
     def _value(self, record: dict[str, str], field: str) -> str:
+        return plain_text(self._written(record, field)) if field in self.columns else ""
+
+    def _written(self, record: dict[str, str], field: str) -> str:
         if field not in self.columns:
             return ""
         cells = [record.get(column, "").strip() for column in self.columns[field]]
-        return _tidy(FIELDS[field].joined_by.join([c for c in cells if not is_blank(c)]))
-
-
-def _tidy(text: str) -> str:
-    text = _unescaped(text)
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
-
-
-def _unescaped(text: str) -> str:
-    # Only whole entities: `html.unescape` alone would find one in "R&notes".
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
+        return FIELDS[field].joined_by.join([cell for cell in cells if not is_blank(cell)])

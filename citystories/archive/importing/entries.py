@@ -25,6 +25,7 @@ from citystories.archive.importing.matching import (
 from citystories.archive.importing.planning import Plan, table_mapping
 from citystories.archive.models import Collection, Item, Media
 from citystories.archive.values import is_blank
+from citystories.archive.values.marks import is_yes
 from citystories.tables import Row, Table, TableError
 
 MAX_IDENTIFIER = 255
@@ -129,6 +130,9 @@ class TableEntries:
                 yield self._problem(row, cause + " " + _("The row was left out."))
                 continue
             first_row[identifier] = row.number
+            if is_yes(self._cell(row, "deleted")):
+                yield self._deletion(identifier, row)
+                continue
             parent = self._cell(row, "parent")
             if parent and parent != identifier and not is_blank(parent) and parent != "0":
                 cause = _('no row "%(parent)s" to be its parent. It became an item of its own.')
@@ -141,6 +145,14 @@ class TableEntries:
             if not any(file.name in self.used for file in files):
                 cause = _("no row has this file name or identifier. The picture was left out.")
                 yield Problem(files[0].name, None, cause)
+
+    def _deletion(self, identifier: str, row: Row) -> Entry | Problem:
+        """Its other cells are empty, and must not wipe what the bin is there to keep."""
+        if not self.items.filter(identifier=identifier).exists():
+            cause = _('the catalogue has deleted "%(identifier)s", so it was left out.')
+            return self._problem(row, cause % {"identifier": identifier})
+        at = self.at["deleted"][0]
+        return Entry(identifier, row.number, {self.names[at]: row.cells[at]})
 
     def _unreadable_rows(self) -> Iterator[Problem]:
         while self.bad_rows:
@@ -212,7 +224,11 @@ class TableEntries:
     def _find_pictures(self, entry: Entry, row: Row) -> None:
         names = self._file_names(row)
         if not any(stem(name) in self.pictures.by_stem for name in names):
-            names = self.owned.get(self._cell(row, "identifier")) or names
+            addresses = [a for at in self.addressed for a in _ADDRESS.findall(row.cells[at])]
+            downloaded = [
+                address for address in addresses if stem(address) in self.pictures.by_stem
+            ]
+            names = self.owned.get(self._cell(row, "identifier")) or downloaded or names
         for name in names:
             files = self.pictures.named(name)
             self.used.update(file.name for file in files)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -10,14 +11,18 @@ from citystories.archive.fields import (
     FIELDS,
     FILES_COLUMN,
     IDENTIFIER_COLUMN,
+    RESTRICTING,
     Mapping,
     columns_by_field,
+    field_called,
 )
 from citystories.archive.importing.errors import ImportRefused, Problem
 from citystories.archive.importing.matching import PictureIndex, looks_like_picture, stem
-from citystories.archive.values import is_blank
+from citystories.archive.models import Collection
+from citystories.archive.values import is_blank, read_pair
+from citystories.archive.values.positions import is_point
 from citystories.archive.words import words
-from citystories.tables import Table
+from citystories.tables import Table, name_key
 
 SAMPLE_ROWS = 500
 _DERIVED = re.compile(r"thumb|small|vignette|miniature|vorschau|preview", re.IGNORECASE)
@@ -32,7 +37,7 @@ def checked_mapping(table: Table, given: Mapping) -> Mapping:
         field = wanted.strip().lower()
         field = "" if field == "none" else field
         if field not in FIELDS:  # `filename` is as good as `file`
-            field = next((n for n, f in FIELDS.items() if f.rank(field) is not None), field)
+            field = field_called(field) or field
         if field and field not in FIELDS:
             raise ImportRefused(
                 _('There is no field "%(field)s". Choose from: %(fields)s.')
@@ -52,6 +57,19 @@ def check_one_column_each(mapping: Mapping) -> None:
             )
 
 
+def remembered_mapping(table: Table) -> Mapping:
+    """That of the newest collection with the same columns. An export has some more."""
+    spelling = {name_key(column): column for column in table.columns}
+    best: Mapping = {}
+    most = 0
+    for columns, mapping in Collection.objects.order_by("-pk").values_list("columns", "mapping"):
+        keys = set(map(name_key, columns))
+        if most < len(keys) >= min(3, len(spelling)) and keys <= spelling.keys():
+            most = len(keys)
+            best = {spelling[name_key(c)]: f for c, f in mapping.items() if name_key(c) in keys}
+    return best
+
+
 class Guess:
     """Completes a mapping. `problems` says why a likely column was passed over."""
 
@@ -64,9 +82,12 @@ class Guess:
             column: [cells[position].strip() for cells in rows]
             for position, column in enumerate(table.columns)
         }
+        self.remembered = remembered_mapping(table)
+        self._as_remembered()
         for field in FIELDS:
             if field not in ("identifier", "file"):
                 self._by_name(field)
+        self._order_of_degrees(settled)
         self._files()
         self._identifier()
         self._title()
@@ -82,8 +103,38 @@ class Guess:
         cells = [cell for cell in self.sample[column] if not is_blank(cell)]
         return sum(1 for cell in cells if test(cell)) / len(cells) if cells else 0
 
+    def _as_remembered(self) -> None:
+        """Only the identifier has to prove itself again, and a restriction is never forgotten."""
+        chosen = set(self.mapping.values()) - {""}
+        for column, field in self.remembered.items():
+            lifts = not field and field_called(column) in RESTRICTING
+            if field not in chosen and field != "identifier" and not lifts:
+                self.mapping.setdefault(column, field)
+
+    def _order_of_degrees(self, settled: Mapping) -> None:
+        """A number beyond 90 is a longitude. Without one, `POINT(…)` could be either way."""
+        columns = columns_by_field(self.mapping)
+        for column in columns.get("position", []) + columns.get("position_lon_lat", []):
+            if column in settled:
+                continue
+            as_written = self._share(column, read_pair)
+            swapped = self._share(column, partial(read_pair, longitude_first=True))
+            if abs(as_written - swapped) > 0.05:
+                self.mapping[column] = "position" if as_written > swapped else "position_lon_lat"
+            elif column not in self.remembered and self._share(column, is_point) > 0.5:
+                self.mapping[column] = ""
+                cause = _(
+                    '"%(column)s" could have the latitude or the longitude first, so no positions '
+                    'were read. Map it to "%(one)s" (position) or "%(other)s" (position_lon_lat).'
+                ) % {
+                    "column": column,
+                    "one": FIELDS["position"].label,
+                    "other": FIELDS["position_lon_lat"].label,
+                }
+                self.problems.append(Problem(self.table.name, None, cause))
+
     def _by_name(self, field: str) -> None:
-        if field in self.mapping.values():
+        if field in self.mapping.values() and field not in RESTRICTING:
             return
         columns = self._named(field)
         if field in ("title", "description"):
@@ -95,7 +146,8 @@ class Guess:
                 for c in columns
                 if words(c) not in (["breite"], ["lange"]) or self._share(c, degrees) > 0.5
             ]
-        for column in columns if field in ("place", "subjects") else columns[:1]:
+        several = ("place", "subjects", "rights", *RESTRICTING[:-1])
+        for column in columns if field in several else columns[:1]:
             self.mapping[column] = field
 
     def _files(self) -> None:
@@ -110,6 +162,7 @@ class Guess:
         named = self._named("file")
         columns = [c for c in named if self._share(c, names_a_file) >= 0.3]
         unnamed = [c for c in self._free() if self._share(c, looks_like_picture) >= 0.5]
+        unnamed = [c for c in unnamed if c not in ("other_identifiers", "relation", "hasFormat")]
         columns += sorted(set(unnamed) - set(columns), key=lambda c: (bool(_DERIVED.search(c)), c))
         chosen = columns[:1]
         for column in columns[1:]:  # the back of a card counts; another path to the front does not
@@ -125,7 +178,8 @@ class Guess:
     def _identifier(self) -> None:
         if "identifier" in self.mapping.values():
             return
-        named = self._named("identifier")
+        named = [c for c in self._free() if self.remembered.get(c) == "identifier"]
+        named += self._named("identifier")
         named += [
             c for c in self._free() if _NUMBERED.search(" ".join(words(c))) and c not in named
         ]
@@ -176,8 +230,13 @@ class Guess:
                     del live[column]
         # A few gaps are bad rows, to be reported; many mean that it is not the identifier.
         usable = [c for c in live if seen[c] and items - len(seen[c]) <= max(2, items // 10)]
+        if not items:  # every row names a parent that is elsewhere
+            usable = [c for c in live if all(self.sample[c]) and self._is_varied(c)]
         usable.sort(key=lambda c: (c != IDENTIFIER_COLUMN, -len(parents & seen[c].keys())))
         return usable, repeats
+
+    def _is_varied(self, column: str) -> bool:
+        return len(set(self.sample[column])) == len(self.sample[column])
 
     def _title(self) -> None:
         """Under names that say nothing, the first column of varied phrases is the title."""

@@ -1,6 +1,5 @@
-"""Whatever a catalogue exports, as a table."""
+"""Whatever a catalogue exports, as a table: one row a record, in columns that an import knows."""
 
-from citystories.tables import SUFFIXES
-from citystories.tables import read_table as read_catalogue
+from citystories.archive.readers.reading import SUFFIXES, read_catalogue
 
 __all__ = ["SUFFIXES", "read_catalogue"]

@@ -13,7 +13,7 @@ _OPEN |= {"offen", "frei", "libre", "published", "publie", "veroffentlicht", "sh
 _CLOSED = re.compile(
     r"\b(intern(al|e)?|privat|private|privee?|hidden|masquee?|restricted|restreint|gesperrt"
     r"|confidenti[ae]l|vertraulich|closed|unpublished|draft|staff only"
-    r"|(not|non|nicht) ?(publi[ceq]\w*|published|offentlich|communicable))\b"
+    r"|(not|non|nicht) ?(publi[ceq]\w*|published|offentlich|communicable))(access)?\b"
 )
 FOREVER = datetime.date(9999, 12, 31)
 

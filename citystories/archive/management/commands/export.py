@@ -1,12 +1,13 @@
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
 from citystories import commands
-from citystories.archive.exports import FORMATS, text_chunks, write_export
+from citystories.archive.exports import EXPORTS, export_chunks
 from citystories.archive.models import Collection
 
 
@@ -15,7 +16,7 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--collection", required=True, metavar="SLUG")
-        parser.add_argument("--format", choices=FORMATS, help="default: as FILE ends, else csv")
+        parser.add_argument("--format", choices=EXPORTS, help="default: as FILE ends, else csv")
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: print it")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -27,31 +28,32 @@ class Command(commands.Command):
                 + (f"Choose from: {slugs}." if slugs else "Import one first.")
             )
         output = options["output"]
-        ending = output.suffix.lower().removeprefix(".") if output else ""
-        file_format = options["format"] or (ending if ending in FORMATS else "csv")
-        if output:
-            write_file(collection, file_format, output)
-        elif file_format != "xlsx" and options.get("stdout"):
-            for chunk in text_chunks(collection, file_format):
-                self.stdout.write(chunk, ending="")
-        elif file_format == "xlsx" and sys.stdout.isatty():
+        by_ending = {f".{export.ending}": name for name, export in EXPORTS.items()}
+        file_format = options["format"] or by_ending.get(output and output.suffix.lower(), "csv")
+        if file_format == "xlsx" and not output and sys.stdout.isatty():
             raise CommandError("A workbook cannot be printed. Give -o FILE.")
+        chunks = export_chunks(collection, file_format)
+        if output:
+            write_file(chunks, output)
+        elif file_format != "xlsx" and options.get("stdout"):
+            for chunk in chunks:
+                self.stdout.write(chunk.decode(), ending="")
         else:  # as bytes: UTF-8 whatever the terminal's locale
-            write_export(collection, file_format, sys.stdout.buffer)
+            sys.stdout.buffer.writelines(chunks)
 
 
-def write_file(collection: Collection, file_format: str, path: Path) -> None:
+def write_file(chunks: Iterable[bytes], path: Path) -> None:
     """An export that fails half-way leaves an earlier file of that name as it was."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as file:
-            write_export(collection, file_format, file)
+            file.writelines(chunks)
         return
     if not path.parent.is_dir():
         raise CommandError(f"There is no folder {path.parent}. Make it first.")
     partial = path.with_name(f".{path.name}.part")
     try:
         with partial.open("wb") as file:
-            write_export(collection, file_format, file)
+            file.writelines(chunks)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

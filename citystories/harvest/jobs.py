@@ -1,0 +1,11 @@
+from collections.abc import Iterator
+
+from citystories.harvest.models import Harvest
+from citystories.harvest.rounds import round_steps
+from citystories.jobs.registry import Progress, job
+
+
+@job("harvest.run", priority=-1)
+def run_harvest(*, harvest_id: int) -> Iterator[Progress]:
+    for harvest in Harvest.objects.filter(pk=harvest_id):
+        yield from round_steps(harvest)
