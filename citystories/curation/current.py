@@ -14,6 +14,16 @@ from citystories.archive.models import Item, Statement
 
 EDIT = "edit"  # the origin of every edit
 SINGLE_FIELDS = ("title", "description", "year", "place", "note")
+# What is filled in as a whole: its field, and its attributes. A place may have a name from the
+# catalogue and a position from elsewhere.
+_PARTS = {
+    "title": ("title", ("title",)),
+    "description": ("description", ("description",)),
+    "year": ("year", ("date", "year_from", "year_to")),
+    "place": ("place", ("place",)),
+    "position": ("place", ("latitude", "longitude")),
+    "note": ("note", ("note",)),
+}
 
 
 def is_edit(statement: Statement) -> bool:
@@ -35,7 +45,7 @@ def place_value(name: str, latitude: float | None, longitude: float | None) -> s
 def own_value(item: Item, name: str) -> Any:
     """The catalogue's value, written as a statement's. Empty is ""."""
     if name == "year":
-        dated = _has_own(item, name)
+        dated = item.year_from or item.year_to
         return year_value(item.year_from, item.year_to, item.date) if dated else item.date
     if name == "place":
         return place_value(item.place, item.latitude, item.longitude)
@@ -72,17 +82,6 @@ class Current:
     tags: list[str] = field(default_factory=list)  # the archivists' own
     origins: dict[str, Statement] = field(default_factory=dict)  # where not the item's own
 
-    def take(self, name: str, value: Any) -> None:
-        parts = value if isinstance(value, dict) else {}
-        if name == "year":
-            self.date = wording(value)
-            self.year_from, self.year_to = parts.get("from"), parts.get("to")
-        elif name == "place":
-            self.place = parts.get("name", "") if parts else value
-            self.latitude, self.longitude = parts.get("latitude"), parts.get("longitude")
-        else:
-            setattr(self, name, str(value))
-
 
 def published_statements(lookup: str = "statements") -> Prefetch:
     """Prefetch this before calling `current` on a list of items."""
@@ -97,20 +96,33 @@ def published_of(item: Item) -> list[Statement]:
 def current(item: Item, statements: Iterable[Statement] | None = None) -> Current:
     said = list(published_of(item) if statements is None else statements)
     now = Current(tags=[s.value for s in said if s.field == "tag" and is_edit(s)])
-    for name in SINGLE_FIELDS:
+    for part, (name, attributes) in _PARTS.items():
         about = [s for s in said if s.field == name]
         standing = [s for s in about if is_edit(s)]
-        if not standing and not _has_own(item, name):
-            standing = [s for s in about if s.value != "" and name != "note"]
-        now.take(name, standing[-1].value if standing else own_value(item, name))
+        values = _values(name, own_value(item, name))
+        if not standing and name != "note" and not _says(values, attributes):
+            standing = [s for s in about if _says(_values(name, s.value), attributes)]
         if standing:
-            now.origins[name] = standing[-1]
+            now.origins[part], values = standing[-1], _values(name, standing[-1].value)
+        for attribute in attributes:
+            setattr(now, attribute, values[attribute])
     return now
 
 
-def _has_own(item: Item, name: str) -> bool:
+def _values(name: str, value: Any) -> dict[str, Any]:
+    """A statement's value, under the names that `Current` has."""
+    parts = value if isinstance(value, dict) else {"name": value}
+    if name == "year":
+        return {"date": wording(value), "year_from": parts.get("from"), "year_to": parts.get("to")}
+    if name == "place":
+        position = {key: parts.get(key) for key in ("latitude", "longitude")}
+        return {"place": parts.get("name", ""), **position}
+    return {name: str(value)}
+
+
+def _says(values: dict[str, Any], attributes: tuple[str, ...]) -> bool:
     """A date that could not be read as years counts as none."""
-    return bool(item.year_from or item.year_to if name == "year" else own_value(item, name))
+    return any(values[name] not in ("", None) for name in attributes if name != "date")
 
 
 def with_current(items: Iterable[Item]) -> list[tuple[Item, Current]]:

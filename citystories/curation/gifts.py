@@ -18,6 +18,7 @@ from citystories.accounts.models import Event, User, record
 from citystories.accounts.permissions import Visitor
 from citystories.archive.attaching import attach_file
 from citystories.archive.fields import columns_by_field
+from citystories.archive.kinds import kind_of
 from citystories.archive.models import Collection, Item, Media, SearchText, Statement
 from citystories.archive.values import dates
 from citystories.archive.values.rights import STATEMENTS
@@ -115,6 +116,8 @@ def give(
     """`told` has a title, and perhaps story, date, place, latitude, longitude, tags, categories
     and credit."""
     check_size(file.size or 0)
+    if kind_of(file.name or "") not in KINDS:
+        raise ValidationError({"file": _("Choose a photo, a video or a sound recording.")})
     check_details(told)
     if unknown := set(told.get("categories", [])) - set(categories_of(collection)):
         raise ValidationError({"categories": _("There is no category “%s”.") % min(unknown)})
@@ -194,8 +197,6 @@ def _attach(gift: Gift, file: UploadedFile) -> None:
         except ValidationError as error:
             cause = " ".join(error.messages).replace(name, file.name or "")
             raise ValidationError({"file": cause}) from None
-    if media.kind not in KINDS:
-        raise ValidationError({"file": _("Choose a photo, a video or a sound recording.")})
     others = Gift.objects.filter(giver=gift.giver, item__collection=gift.item.collection_id)
     earlier = others.filter(pk__lt=gift.pk).exclude(item__status=Item.Status.BINNED)
     if Media.objects.filter(item__in=earlier.values("item"), checksum=media.checksum).exists():

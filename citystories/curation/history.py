@@ -56,6 +56,12 @@ class Entry:
         return str(Statement.Status(self.status).label)
 
 
+def origin_name(statement: Statement) -> str:
+    if statement.scheme.startswith("exif_"):
+        return str(_("From the file itself. A scan's date is not the photograph's."))
+    return statement.get_source_display()
+
+
 def field_name(field: str) -> str:
     return str(FIELD_NAMES.get(field, field))
 

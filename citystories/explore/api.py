@@ -54,7 +54,7 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
     sources = serializers.DictField(
         child=serializers.CharField(),
         default=dict,
-        help_text="Who gave the title, description, year or place, where the catalogue did not.",
+        help_text="Who gave the title, description, year, place or position, if not the record.",
     )
 
     class Meta:

@@ -30,7 +30,7 @@ from citystories.curation.current import (
 )
 from citystories.curation.filters import GAPS, completeness, curated_items, filtered
 from citystories.curation.forms import EditForm, EmbargoForm, FilterForm, SelectionForm
-from citystories.curation.history import field_name, history
+from citystories.curation.history import field_name, history, origin_name
 
 ITEMS_PER_PAGE = 48
 
@@ -179,11 +179,11 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
         "edited": [
             (name, field_name(name), wording(own_value(found, name)))
             for name, statement in now.origins.items()
-            if is_edit(statement)
+            if is_edit(statement) and name == statement.field
         ],
         "suggestions": [
-            (statement, field_name(statement.field), wording(statement.value))
-            for statement in found.statements.undecided().order_by("pk")
+            (said, field_name(said.field), wording(said.value), origin_name(said))
+            for said in found.statements.undecided().order_by("pk")
         ],
         "open_reports": found.reports.filter(closed_at=None).count(),
         "history": history(found),
