@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from citystories.accounts.models import User, record
 from citystories.accounts.permissions import Visitor
@@ -133,11 +133,8 @@ def describe_people(pks: Sequence[int]) -> dict[int, dict[str, Any]]:
 
 
 def describe_teams(pks: Sequence[int]) -> dict[int, dict[str, Any]]:
-    active = Count("memberships", filter=Q(memberships__volunteer__is_active=True))
-    return {
-        pk: {"name": name, "team_id": pk, "members": members}
-        for pk, name, members in Team.objects.filter(pk__in=pks).values_list("pk", "name", active)
-    }
+    teams = Team.objects.filter(pk__in=pks).with_members().values_list("pk", "name", "members")
+    return {pk: {"name": name, "team_id": pk, "members": members} for pk, name, members in teams}
 
 
 def set_ranked(*, volunteer: User, is_ranked: bool) -> None:

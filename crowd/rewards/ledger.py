@@ -5,8 +5,9 @@ from django.utils import timezone
 from crowd.campaigns import sql
 from crowd.rewards.calendar import today, week_of
 
+ANSWERED = frozenset({"answer", "undone", "quiz", "practice"})
 # Only these feed the streak and the daily goal: a bonus may arrive while its owner is asleep.
-PLAYED = frozenset({"answer", "undone", "quiz", "practice", "card"})
+PLAYED = ANSWERED | {"card"}
 
 _ADD = (
     "points = t.points + excluded.points, answers = t.answers + excluded.answers,"
@@ -62,7 +63,7 @@ def award(
         sql.moment(timezone.now()),
     )
     day, sign = today(), (points > 0) - (points < 0)
-    answers = sign if reason in ("answer", "undone") else 0
+    answers = sign if reason in ANSWERED else 0
     sums = volunteer_id, points, answers, week_of(day), points
     streak = int(reason in PLAYED and points > 0)
     played = (day, points) if streak or reason == "undone" else (0, 0)

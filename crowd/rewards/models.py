@@ -1,5 +1,7 @@
 """The ledger, its running sums, and teams."""
 
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -66,9 +68,18 @@ class PaidUpload(models.Model):
     volunteer = models.ForeignKey(User, models.CASCADE, related_name="paid_uploads")
 
 
+class TeamQuerySet(models.QuerySet["Team"]):
+    def with_members(self) -> models.QuerySet[Any]:
+        """Each with the number of its `members`."""
+        active = models.Q(memberships__volunteer__is_active=True)
+        return self.annotate(members=models.Count("memberships", filter=active))
+
+
 class Team(models.Model):
     name = models.CharField(_("team name"), max_length=40)
     key = models.CharField(max_length=160, unique=True, help_text="The name, in lower case.")
+
+    objects = TeamQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

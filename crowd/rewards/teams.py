@@ -4,7 +4,7 @@ import unicodedata
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
@@ -29,9 +29,8 @@ def board_within(team: Team, *, viewer: Visitor) -> Board:
 
 def find_teams(words: str = "") -> QuerySet[Team]:
     """The largest first, each with its number of `members`."""
-    members = Count("memberships", filter=Q(memberships__volunteer__is_active=True))
     found = Team.objects.filter(key__contains=tidy(words).casefold())
-    return found.annotate(members=members).order_by("-members", "key")
+    return found.with_members().order_by("-members", "key")
 
 
 def tidy(name: str) -> str:
