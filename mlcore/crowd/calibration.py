@@ -9,12 +9,14 @@ from mlcore.crowd.fusion import Fusion, ModelScaling, raw_logits
 from mlcore.crowd.held_out import Sample
 from mlcore.crowd.odds import logit, sigmoid, softmax
 from mlcore.crowd.prior import Prior
-from mlcore.crowd.votes import Floats, Kind
+from mlcore.crowd.votes import Floats, Kind, layout
 
 MOST_ROWS = 4000
+CERTAIN = 60.0
 SLOPE_DOUBT = 0.3
 BIAS_DOUBT = 1.0
 DOUBT = np.array([0.4, 1.0, 1.2])
+"""Prior standard deviations of log sharpness, logit correlation and logit slip."""
 
 
 def calibrate(start: Fusion, prior: Prior, sample: Sample) -> Fusion:
@@ -55,8 +57,9 @@ def scale_model(model: Floats, evidence: Floats, known: Floats, kind: Kind) -> M
     rows = rows[
         is_known[rows].any(axis=1) | (np.arange(len(rows)) % -(-len(rows) // MOST_ROWS) == 0)
     ]
-    raw = np.asfortranarray(raw_logits(model[rows], kind))
-    heard = np.asfortranarray(np.where(is_known[rows], 60 * (known[rows] - 0.5), evidence[rows]))
+    raw = np.asarray(raw_logits(model[rows], kind), order=layout(model.shape[1]))
+    heard = np.where(is_known[rows], CERTAIN * (known[rows] - 0.5), evidence[rows])
+    heard = np.asarray(heard, order=layout(model.shape[1]))
 
     def cost(at: Floats) -> tuple[float, Floats]:
         z = at[0] * raw + at[1:]

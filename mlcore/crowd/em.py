@@ -1,7 +1,6 @@
 """Expectation-maximisation over any estimator, anchored by known answers."""
 
 import copy
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,14 +11,6 @@ TOLERANCE = 2e-3
 """EM stops when the beliefs about the average item move by less than this."""
 
 
-@dataclass(frozen=True)
-class Solution:
-    """A trained estimator, and its beliefs over its hidden classes."""
-
-    estimator: Estimator
-    belief: Floats
-
-
 def solve(
     estimator: Estimator,
     known: Floats,
@@ -27,7 +18,7 @@ def solve(
     opinion: Floats | None = None,
     start: Floats | None = None,
     rounds: int = 100,
-) -> Solution:
+) -> tuple[Estimator, Floats]:
     """Alternate between workers' reliability and beliefs about items, on a copy of `estimator`.
 
     Only an item that offers a comparison teaches anything: one with a known answer, a second
@@ -37,6 +28,7 @@ def solve(
 
     `start` resumes from earlier beliefs; its NaN rows, like a fresh run, start from vote shares.
     With an `opinion`, the estimator must have been trained without one, and resumes from there.
+    Returns the trained copy, and its beliefs over its hidden classes.
     """
     estimator = copy.copy(estimator)
     problem = estimator.problem
@@ -75,4 +67,4 @@ def solve(
         before, belief = belief, expected()
         if (counted @ np.abs(belief - before)).sum() <= TOLERANCE * counted.sum():
             break
-    return Solution(estimator, belief)
+    return estimator, belief

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mlcore.crowd.calibration import calibrate, scale_model
-from mlcore.crowd.em import Solution, solve
+from mlcore.crowd.em import solve
 from mlcore.crowd.estimators.base import Estimator
 from mlcore.crowd.estimators.dawid_skene import DawidSkene
 from mlcore.crowd.estimators.majority import Majority
@@ -45,12 +45,12 @@ def choose_estimator(problem: Problem, method: str, profile: Floats | None) -> E
 class Trained:
     """Reliabilities learned from people alone, and again with the model's help."""
 
-    alone: Solution
-    joint: Solution
+    alone: Estimator
+    joint: Estimator
     scaling: ModelScaling
 
     def model_alone(self, model: Floats) -> Floats:
-        kind = self.joint.estimator.problem.kind
+        kind = self.joint.problem.kind
         return to_proba(self.scaling.logits(model, kind), kind)
 
 
@@ -59,15 +59,19 @@ def fit_labels(
 ) -> Fit:
     """`credit` is how much each known item counts towards calibration."""
     problem = estimator.problem
-    trained = _train(estimator, model, problem.known)
+    alone, belief = solve(estimator, problem.known)
+    trained = Trained(alone, alone, ModelScaling())
+    if model is not None:
+        for _ in range(2):
+            trained = _consult_model(trained, model, problem.known)
     votes, expertise = problem.votes, None
     if topics is not None:
-        expertise = Expertise.learn(trained.alone.estimator, topics)
+        expertise = Expertise.learn(trained.alone, topics)
         votes = expertise.weigh(votes, topics[votes.item])
 
     known = np.flatnonzero(~np.isnan(problem.known).all(axis=1))
     checks = known[problem.answers[known] > 0]
-    blind = [(fold, _train_without(fold, trained, model)) for fold in folds(known)]
+    blind = [(fold, _train_without(fold, trained, belief, model)) for fold in folds(known)]
     sample = _sample(problem, votes, checks, blind, model, credit)
     rule = _choose_fusion(trained, sample, fusion)
     proba, crowd, model_alone = _predict(trained, rule, votes, problem.answers, model)
@@ -86,7 +90,7 @@ def fit_labels(
 
     def worker(index: int) -> Params:
         form = f"{type(estimator).__name__}/{problem.n_labels}"
-        params = {"form": form, **trained.joint.estimator.worker(index)}
+        params = {"form": form, **trained.joint.worker(index)}
         if expertise and index >= 0:
             params["topics"] = expertise.of(index)
         return params
@@ -95,39 +99,30 @@ def fit_labels(
         "kind": problem.kind,
         "n_labels": problem.n_labels,
         "verified": bool(credit[checks].sum() >= VERIFIED_AT),
-        "step": _step(trained.joint.estimator, rule),
+        "step": _step(trained.joint, rule),
         "newcomer": worker(-1),
         "prior": _prior(trained).to_params(),
         "fusion": rule.to_params(),
-        **trained.joint.estimator.shared,
+        **trained.joint.shared,
     }
-    skill = trained.alone.estimator.skill
+    skill = trained.alone.skill
     topic_skill = expertise.skill(skill) if expertise else None
     return Fit(proba, crowd, model_alone, shared, worker, skill, topic_skill)
 
 
-def _train(estimator: Estimator, model: Floats | None, known: Floats) -> Trained:
-    alone = solve(estimator, known)
-    trained = Trained(alone, alone, ModelScaling())
-    if model is not None:
-        for _ in range(2):
-            trained = _consult_model(trained, model, known)
-    return trained
-
-
-def _train_without(hidden: Ints, trained: Trained, model: Floats | None) -> Trained:
-    """Carry on from `trained`, with the truth of the `hidden` items forgotten."""
-    known = trained.alone.estimator.problem.known.copy("K")
-    start = trained.alone.belief.copy("K")
+def _train_without(hidden: Ints, trained: Trained, belief: Floats, model: Floats | None) -> Trained:
+    """Carry on from `trained` and its `belief`, with the truth of the `hidden` items forgotten."""
+    known = trained.alone.problem.known.copy("K")
+    start = belief.copy("K")
     known[hidden] = start[hidden] = np.nan
-    alone = solve(trained.alone.estimator, known, start=start, rounds=3)
+    alone, _ = solve(trained.alone, known, start=start, rounds=3)
     trained = Trained(alone, alone, trained.scaling)
     return trained if model is None else _consult_model(trained, model, known)
 
 
 def _consult_model(trained: Trained, model: Floats, known: Floats) -> Trained:
     """Calibrate the model on the crowd, then let it check answers that nobody else has."""
-    estimator = trained.joint.estimator
+    estimator = trained.joint
     problem = estimator.problem
     evidence = estimator.evidence(problem.votes, problem.n_items)
     scaling = scale_model(
@@ -138,7 +133,7 @@ def _consult_model(trained: Trained, model: Floats, known: Floats) -> Trained:
     )
     logits = to_logits(to_proba(scaling.logits(model, problem.kind), problem.kind), problem.kind)
     opinion = np.nan_to_num(logits - estimator.label_prior.logits)
-    joint = solve(estimator, known, opinion=opinion, rounds=4)
+    joint, _ = solve(estimator, known, opinion=opinion, rounds=4)
     return Trained(trained.alone, joint, scaling)
 
 
@@ -156,7 +151,7 @@ def _sample(
     evidence = np.zeros((len(item), problem.n_labels))
     for fold, without in blind:
         mine = np.isin(item, fold)
-        evidence[mine] = without.joint.estimator.evidence(answers, len(item))[mine]
+        evidence[mine] = without.joint.evidence(answers, len(item))[mine]
     n_answers = sum_by(answers.item, answers.weight, len(item))
     opinion = None if model is None else model[item]
     return Sample(item, evidence, n_answers, opinion, problem.known[item], weight * credit[item])
@@ -183,14 +178,14 @@ def _predict(
         evidence = estimator.evidence(votes, len(n_answers))
         return rule(estimator.label_prior, evidence, n_answers, model)
 
-    crowd = merged(trained.alone.estimator, rule, None)
+    crowd = merged(trained.alone, rule, None)
     if model is None:
         return crowd.copy("K"), crowd, np.full_like(crowd, np.nan)
-    return merged(trained.joint.estimator, rule, model), crowd, trained.model_alone(model)
+    return merged(trained.joint, rule, model), crowd, trained.model_alone(model)
 
 
 def _prior(trained: Trained) -> Prior:
-    return trained.joint.estimator.label_prior
+    return trained.joint.label_prior
 
 
 def _step(estimator: Estimator, rule: Fusion) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.crowd.result import HAND_PICKED, Fit
-from mlcore.crowd.votes import Floats, Kind, Problem, Votes, require_range, sum_by
+from mlcore.crowd.votes import Floats, Kind, Problem, Votes, layout, require_range, sum_by
 
 KINDS = ("single", "multi", "number")
 METHODS = ("bayes", "majority", "weighted", "dawid-skene")
@@ -85,7 +85,7 @@ def fit(
 
 def _table(name: str, values: ArrayLike | None, n_items: int, n_labels: int) -> Floats:
     if values is None:
-        return np.full((n_items, n_labels), np.nan, order="F")
+        return np.full((n_items, n_labels), np.nan, order=layout(n_labels))
     table = np.asarray(values, dtype=np.float64)
     if table.size != n_items * n_labels or (n_items and len(table) != n_items):
         raise ValueError(f"{name} must have shape ({n_items}, {n_labels}), not {table.shape}")

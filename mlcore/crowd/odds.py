@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlcore.crowd.votes import Floats, Kind
+from mlcore.crowd.votes import Floats, Kind, layout
 
 TINY = 1e-12
 
@@ -16,9 +16,9 @@ def sigmoid(z: Floats) -> Floats:
 
 
 def softmax(z: Floats) -> Floats:
-    # NumPy reduces a short last axis slowly, unless that axis is the outer one in memory.
-    z = np.asfortranarray(z)
-    p: Floats = np.exp(z - z.max(axis=-1, keepdims=True))
+    z = np.asarray(z, order=layout(z.shape[-1]))
+    p: Floats = z - z.max(axis=-1, keepdims=True)
+    np.exp(p, out=p)
     p /= p.sum(axis=-1, keepdims=True)
     return p
 

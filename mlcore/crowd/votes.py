@@ -52,7 +52,7 @@ class Votes:
         """For each item and label, the weight of answers that chose it, and that could have."""
         if self.value.ndim == 1:
             chosen = sum_by(self.value * n_items + self.item, self.weight, n_labels * n_items)
-            chosen = chosen.reshape(n_labels, n_items).T
+            chosen = np.asarray(chosen.reshape(n_labels, n_items).T, order=layout(n_labels))
             return chosen, np.broadcast_to(chosen.sum(axis=1, keepdims=True), chosen.shape)
 
         def weight_of(tick: int) -> Floats:
@@ -102,6 +102,11 @@ class Problem:
         """The share of each item's answers that chose each label; even where there are none."""
         chosen, seen = self.votes.tally(self.n_items, self.n_labels)
         return (chosen + 1e-9) / (seen + 1e-9 * self.options)
+
+
+def layout(n_labels: int) -> Literal["C", "F"]:
+    """NumPy is slow along a short innermost axis, so with few labels, items go innermost."""
+    return "F" if n_labels < 32 else "C"
 
 
 def require_range(name: str, values: NDArray[Any], low: float, high: float) -> None:

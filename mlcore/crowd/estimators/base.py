@@ -12,9 +12,12 @@ KNOWS = 0.7
 """Before any evidence, how often a worker knows the answer rather than guesses."""
 CROWD_STRENGTH = 5.0
 """How many answers that first guess is worth."""
+EVEN_STRENGTH = 30.0
+"""How many answers a label needs before the crowd may be better or worse at it than overall."""
 SKILL_STRENGTH = 6.0
 """How many answers a worker needs before their own record counts as much as the crowd's."""
 RAKINGS = 8
+OWN_MARGINS_STRENGTH = 20.0
 
 
 class Estimator(ABC):
@@ -94,6 +97,12 @@ def rake(table: Floats, lone: Floats | None) -> Floats:
         table = table * (by_label / table.sum(axis=0))
         table *= by_class / table.sum(axis=1, keepdims=True)
     return table
+
+
+def own_margins(counts: Floats, lone: Floats | None) -> Floats | None:
+    """Each worker's lone answers, faded where few were checked: there is then no bias to undo."""
+    seen = counts.sum(axis=(0, 1))
+    return None if lone is None else lone * (seen / (seen + OWN_MARGINS_STRENGTH))
 
 
 def voice(trials: Floats) -> Floats:

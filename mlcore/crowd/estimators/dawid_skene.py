@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from mlcore.crowd.estimators.base import KNOWS, Estimator, rake
+from mlcore.crowd.estimators.base import KNOWS, Estimator, own_margins, rake
 from mlcore.crowd.votes import Floats, Params, Problem, Votes, sum_by
 
 
@@ -14,7 +14,7 @@ class DawidSkene(Estimator):
 
         P(w says l | k) = N[w, k, l] / sum_l N[w, k, l].
 
-    Half an answer of smoothing keeps the logarithms finite, and defines a newcomer.
+    Two answers of smoothing keep a short record from looking perfect, and define a newcomer.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -44,15 +44,16 @@ class DawidSkene(Estimator):
         return np.ascontiguousarray(counts.reshape(-1, self.problem.n_labels, belief.shape[1]).T)
 
     def learn(self, belief: Floats, checked: Floats) -> None:
+        counts = self._counts(belief, checked)
         unchecked = (1 - checked) * (self.problem.answers > 0)
         lone = self._counts(belief, unchecked) if unchecked.any() else None
-        confusion = rake(self._smoothed(self._counts(belief, checked), lone), lone)
+        confusion = rake(self._smoothed(counts, lone), own_margins(counts, lone))
         confusion /= confusion.sum(axis=1, keepdims=True)
         self.skill = np.trace(confusion)[:-1] / self.problem.n_labels
         self._table = np.ascontiguousarray(np.log(confusion).T)
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
-        return counts + 0.5 * self._guess(KNOWS)[:, :, None]
+        return counts + 2 * self._guess(KNOWS)[:, :, None]
 
     def log_likelihood(self, votes: Votes, n_items: int) -> Floats:
         said = self._said if votes is self.problem.votes else self._incidence(votes, n_items)

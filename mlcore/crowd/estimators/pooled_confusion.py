@@ -4,6 +4,7 @@ import numpy as np
 
 from mlcore.crowd.estimators.base import (
     CROWD_STRENGTH,
+    EVEN_STRENGTH,
     KNOWS,
     SKILL_STRENGTH,
     odds_shift,
@@ -15,7 +16,6 @@ from mlcore.crowd.prior import Prior
 from mlcore.crowd.unclear import label_evidence, label_proba
 from mlcore.crowd.votes import Floats, Params, Votes
 
-EVEN_STRENGTH = 30.0
 HABIT_STRENGTH = 5.0
 ROW_STRENGTH = 20.0
 FIRST_UNCLEAR = 0.15

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlcore.crowd.estimators.base import (
-    CROWD_STRENGTH,
+    EVEN_STRENGTH,
     KNOWS,
     SKILL_STRENGTH,
     odds_shift,
@@ -31,9 +31,9 @@ class PooledTwoCoin(TwoCoin):
         counts = self._counts(belief, checked)
         self._voice = voice(counts.sum(axis=(0, 1)).mean(axis=1))
         counts = self._voice @ counts
-        pooled = counts.sum(axis=2) + CROWD_STRENGTH * self._guess(KNOWS).mean(axis=2)
+        pooled = counts.sum(axis=2) + EVEN_STRENGTH * self._guess(KNOWS).mean(axis=2)
         knows = np.clip(np.trace(pooled / pooled.sum(axis=1, keepdims=True)) - 1, 0.1, 0.99)
-        self._crowd = counts + CROWD_STRENGTH * self._guess(knows)
+        self._crowd = counts + EVEN_STRENGTH * self._guess(knows)
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
         table = rake(self._crowd, None if lone is None else self._voice @ lone)

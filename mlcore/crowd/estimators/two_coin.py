@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from mlcore.crowd.estimators.base import KNOWS, Estimator, rake
+from mlcore.crowd.estimators.base import KNOWS, Estimator, own_margins, rake
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.votes import Floats, Params, Problem, Votes
 
@@ -54,9 +54,10 @@ class TwoCoin(Estimator):
         return np.array([self._ticks.tally(mass * weight) for mass in (1 - belief, belief)])
 
     def learn(self, belief: Floats, checked: Floats) -> None:
+        counts = self._counts(belief, checked)
         unchecked = (1 - checked) * (self.problem.answers > 0)
         lone = self._counts(belief, unchecked) if unchecked.any() else None
-        table = rake(self._smoothed(self._counts(belief, checked), lone), lone)
+        table = rake(self._smoothed(counts, lone), own_margins(counts, lone))
         table /= table.sum(axis=1, keepdims=True)
         self.skill = np.trace(table).mean(axis=1)[:-1] / 2
         self._no, self._yes = np.log(table[1] / table[0])
@@ -66,7 +67,7 @@ class TwoCoin(Estimator):
         self.prior = Prior.learn("multi", belief, weight[:, None] * self._shown)
 
     def _smoothed(self, counts: Floats, lone: Floats | None) -> Floats:
-        return counts + 0.5 * self._guess(KNOWS)[:, :, None]
+        return counts + 2 * self._guess(KNOWS)[:, :, None]
 
     def _guess(self, knows: float) -> Floats:
         """The rates of someone who otherwise guesses, following each category's frequency."""
