@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework.request import Request
 
+from citystories.accounts.lookup import active_user
 from citystories.accounts.models import Key, User
 
 
@@ -27,12 +28,8 @@ def issue_key(*, kind: str, user: User | None) -> str:
 
 
 def holder(*, kind: str, secret: str) -> User | None:
-    found = User.objects.raw(
-        "SELECT u.* FROM accounts_user u JOIN accounts_key k ON k.user_id = u.id"
-        " WHERE k.digest = %s AND k.kind = %s AND u.is_active",
-        [digest(secret), kind],
-    )
-    return next(iter(found), None)
+    owner = "id = (SELECT user_id FROM accounts_key WHERE digest = %s AND kind = %s)"
+    return active_user(owner, digest(secret), str(kind))
 
 
 def password_link(user: User) -> str:
