@@ -20,7 +20,7 @@ from typing import Any
 import django
 import httpx
 
-from benchmarks.answer_loop.__main__ import environment, python, serving
+from tests.running_site import Site
 
 SLUG = "simulated"
 ITEMS = 20_000
@@ -96,14 +96,20 @@ def fill(volunteers: int, answers: int) -> dict[str, Any]:
     return site
 
 
-def measure(client: httpx.Client, site: dict[str, Any], repeats: int) -> dict[str, Any]:
+def web_cpu_seconds(server: Site) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in server.processes("web"))
+
+
+def measure(
+    client: httpx.Client, site: dict[str, Any], server: Site, repeats: int
+) -> dict[str, Any]:
     found = {}
     for interface, of, period, slug in product(
         ("page", "api"), ("people", "teams"), ("week", "all"), ("", SLUG)
     ):
         path = "/leaderboard/" if interface == "page" else "/api/v1/leaderboard/"
         choice = {"of": of, "period": period} | ({"campaign": slug} if slug else {})
-        times = []
+        times, cpu_before = [], web_cpu_seconds(server)
         for _ in range(repeats):
             began = time.perf_counter()
             reply = client.get(path, params=choice, headers=site[interface])
@@ -113,6 +119,7 @@ def measure(client: httpx.Client, site: dict[str, Any], repeats: int) -> dict[st
         found[f"{interface} {of} {period} {'campaign' if slug else 'overall'}"] = {
             "median_ms": round(statistics.median(times), 1),
             "p95_ms": round(statistics.quantiles(times, n=20, method="inclusive")[-1], 1),
+            "cpu_ms": round(1000 * (web_cpu_seconds(server) - cpu_before) / repeats, 1),
         }
     return found
 
@@ -124,19 +131,21 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=40)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        python(Path(folder), "citystories", "migrate")
-        os.environ.update(environment(Path(folder)))
+        server = Site(Path(folder), "", CITYSTORIES_ENCODER="off")
+        server.command("migrate")
+        os.environ.update(server.env)
         django.setup()
         site = fill(options.volunteers, options.answers)
-        with (
-            serving(Path(folder)) as (_server, port),
-            httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client,
-        ):
-            measure(client, site, 2)  # Each web process compiles its templates once.
-            boards = measure(client, site, options.repeats)
+        try:
+            server.start()
+            with httpx.Client(base_url=server.url, timeout=60) as client:
+                measure(client, site, server, 3)  # Each web process compiles its templates once.
+                boards = measure(client, site, server, options.repeats)
+        finally:
+            server.stop()
     slowest = {
         f"slowest_{figure}": max(board[figure] for board in boards.values())
-        for figure in ("median_ms", "p95_ms")
+        for figure in ("median_ms", "p95_ms", "cpu_ms")
     }
     print(json.dumps({"rows": site["sizes"], **slowest, "boards": boards}, indent=1))
 

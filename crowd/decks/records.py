@@ -99,7 +99,7 @@ def locked(volunteer: User) -> User:
 def set_interest(*, volunteer: User, topic: str, is_liked: bool) -> None:
     """Interests that no deck is about are left as they are."""
     key = topic.casefold()
-    if not Card.objects.visible_to(volunteer).filter(deck__key=key.replace("\0", "")).exists():
+    if not Card.objects.visible_to(volunteer).filter(deck__key=key).exists():
         raise ValidationError(_("There are no cards on “%s”.") % topic)
     with transaction.atomic():
         others = [other for other in locked(volunteer).interests if other.casefold() != key]

@@ -27,7 +27,7 @@ def without_year(text: str, year: int) -> str:
 
 def gap_for(years: Sequence[int]) -> int:
     """Years between options: close together in a deck on one decade, far apart over centuries."""
-    return min(50, max(2, round((max(years) - min(years)) / 6)))
+    return min(50, max(2, round((max(years) - min(years)) / OPTIONS)))
 
 
 def options_for(year: int, gap: int, rng: random.Random) -> list[int]:

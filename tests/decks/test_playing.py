@@ -175,3 +175,14 @@ def test_the_right_year_is_as_often_in_any_place():
         rows = [options_for(year, 50, rng) for _ in range(800)]
         assert all(160 < n < 240 for n in Counter(row.index(year) for row in rows).values())
         assert min(map(min, rows)) > 0
+
+
+def test_the_pages_take_bad_input_calmly(ada, volunteer, client):
+    path = f"/cards/{ada.start()['next']['id']}/"
+    client.force_login(volunteer)
+    for body in ({}, {"year": "soon"}, {"year": "1"}):
+        page = client.post(path, body, follow=True).text
+        assert "notice error" in page and "Which year?" in page
+    assert client.get(f"/cards/{10**30}/").status_code == 404
+    assert "No cards on" in client.get("/cards/", {"topic": "<none>\0"}).text
+    assert "Cards played" in client.get("/cards/", {"topic": "old TOWN"}).text
