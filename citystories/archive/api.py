@@ -204,7 +204,7 @@ class Export(APIView):
     def get(self, request: Request, slug: str, file_format: str) -> HttpResponseBase:
         """One row per item: its original columns, then what campaigns added."""
         collection = get_object_or_404(Collection.objects.curated_by(request.user), slug=slug)
-        return export_reply(collection, file_format)
+        return export_reply(collection, file_format, site=request.build_absolute_uri("/"))
 
 
 class Picture(APIView):

@@ -28,7 +28,7 @@ def _run(request: HttpRequest, pk: int) -> Import:
 @requires("curate")
 def new_import(request: HttpRequest) -> HttpResponse:
     own = Import.objects.curated_by(request.user).filter(uploaded=True, by=person(request))
-    resumed = request.GET.get("resume", "")
+    resumed = request.GET.get("resume", "")[:18]
     resuming = own.filter(attempt=0, pk=resumed).first() if resumed.isdecimal() else None
     unpaired = ImportProblem.objects.filter(run=OuterRef("pk"), lacks=ImportProblem.Lacks.ROW)
     waiting = own.filter(~Q(finished=True, dry_run=False) | Exists(unpaired))

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
@@ -64,6 +65,12 @@ def convert(file: IO[bytes], folder: Path, copy: Path) -> Iterator[int]:
         target.mux(heapq.merge(*packets, key=lambda packet: packet.dts * packet.time_base))
 
 
+def _decoded(source: InputContainer, stream: av.VideoStream | av.AudioStream) -> Iterator[Any]:
+    for packet in source.demux(stream):
+        with suppress(av.InvalidDataError):  # One dropout does not spoil a tape.
+            yield from packet.decode()
+
+
 def _frames(source: InputContainer, film: av.VideoStream, start: int) -> Iterator[av.VideoFrame]:
     """From `start` seconds on, with timestamps that rise, counted in ticks from the beginning."""
     origin, step = (source.start_time or 0) / av.time_base, 1 / (film.guessed_rate or Fraction(25))
@@ -71,7 +78,7 @@ def _frames(source: InputContainer, film: av.VideoStream, start: int) -> Iterato
     if start:  # Early, since some containers seek only roughly.
         source.seek(round((origin + start - 3) * av.time_base))
     ticks = round(-step / TICK)
-    for frame in source.decode(film):
+    for frame in _decoded(source, film):
         given = ticks if frame.pts is None else round((frame.time - origin) / TICK)
         ticks = given if given > ticks else ticks + max(1, round(step / TICK))
         if ticks * TICK >= start:
@@ -134,7 +141,7 @@ def _sound_packets(
 
     def packets() -> Iterator[av.Packet]:
         samples = None  # Counted, since the timestamps of old tapes jump.
-        for frame in source.decode(sound):
+        for frame in _decoded(source, sound):
             if samples is None:
                 delay = (frame.time or 0) - (source.start_time or 0) / av.time_base
                 samples = max(0, round(delay * frame.sample_rate))

@@ -74,7 +74,9 @@ def duplicates(request: HttpRequest, slug: str) -> HttpResponse:
 def export(request: HttpRequest, slug: str, format: str) -> HttpResponseBase:
     collection = _curated(request, slug)
     try:
-        return export_reply(collection, format, for_excel=True)
+        return export_reply(
+            collection, format, for_excel=True, site=request.build_absolute_uri("/")
+        )
     except tables.TableError as error:
         messages.error(request, str(error))
         return redirect(collection)

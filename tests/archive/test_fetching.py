@@ -12,7 +12,7 @@ import pytest
 from citystories.archive.fetching import FetchError, fetch, is_public
 from citystories.archive.iiif_images import image_address
 from citystories.archive.models import Item
-from tests.archive.made_files import landscape
+from tests.archive.made_files import landscape, write_recording
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -118,6 +118,13 @@ def test_only_web_addresses_are_fetched(url):
 def test_a_reply_has_limits(serve, reply, cause):
     with pytest.raises(FetchError, match=cause):
         fetch(serve({"/": [reply]}).url, max_bytes=1 << 20, seconds=0.5)
+
+
+def test_a_fetched_recording_is_known_by_its_type(serve, imported, sheet, tmp_path):
+    song = write_recording(tmp_path / "a.wav", None, "pcm_s16le").read_bytes()
+    server = serve({"/1": [(200, {"Content-Type": "audio/x-wav"}, song)]})
+    imported(sheet("id,media url", f"1,{server.url}/1"), "--fetch-media")
+    assert Item.objects.get(kind="audio").cover.content_type == "audio/mp4"
 
 
 def test_files_are_fetched_only_when_asked_for_and_only_once(serve, imported, sheet):

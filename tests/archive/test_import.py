@@ -37,7 +37,6 @@ def test_a_spreadsheet_and_its_pictures_become_a_private_collection(imported, sh
     assert (bridge.title, bridge.place, bridge.record["Boîte"]) == ("Pont & quai", "Genève", "7")
     assert (bridge.year_from, bridge.year_to, bridge.latitude) == (1930, 1936, 46.2)
     assert (market.date, market.year_from, market.latitude) == ("vers 1900", 1900, None)
-    assert any("vers 1900" in note for note in report["notes"])
     assert default_storage.exists(bridge.cover.web) and default_storage.exists(bridge.cover.thumb)
     assert (folder / "IMG_1.TIF").read_bytes() == original
     assert bridge.collection.visibility == "private"

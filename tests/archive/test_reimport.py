@@ -55,6 +55,14 @@ def test_it_keeps_added_values_and_only_ever_tightens(imported, sheet):
     assert Item.objects.get(statements__value="wheel", is_sensitive=True).title == "Old mill"
 
 
+def test_a_transcript_that_comes_later_does_not_take_the_pictures_place(imported, scans, tmp_path):
+    imported(scans("a.jpg"))
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.txt").write_text("Greetings from the lake")
+    imported(folder)
+    assert [media.name for media in Item.objects.get().media.all()] == ["a.jpg", "a.txt"]
+
+
 def test_the_command_goes_on_where_it_was_interrupted(db, sheet):
     table, seen = sheet("id,title", *(f"{n},View" for n in range(600))), []
 
@@ -105,7 +113,7 @@ def test_exif_is_suggested_once_and_only_where_the_catalogue_is_silent(imported,
 
 @pytest.mark.parametrize("packed", [False, True])
 def test_files_of_every_kind_find_their_rows(imported, sheet, scans, tmp_path, client, packed):
-    folder = scans("A1234_001.JP2", "b.webp", "c.jpg")
+    folder = scans("A1234_001.JP2", "b.webp", "c.jpg", "f.pdf")
     write_recording(folder / "Fair.mp4", "libx264", "aac")
     write_recording(folder / "song.wav", None, "pcm_s16le")
     for name in ("b.txt", "c.txt", "README.txt"):
@@ -115,7 +123,7 @@ def test_files_of_every_kind_find_their_rows(imported, sheet, scans, tmp_path, c
         with zipfile.ZipFile(source := tmp_path / "all.zip", "w") as archive:
             for path in folder.iterdir():
                 archive.write(path, path.name)
-    rows = ['"A1234,1",', "b,", "c,c.jpg", "d,fair.mp4; song.mp3", "e,song", "words only,"]
+    rows = ['"A1234,1",', "b,", "c,c.jpg", "d,fair.mp4; song.mp3", "e,song", "f,", "words only,"]
     report = imported(sheet("id,file", *rows), "--media", source, "--visibility", "public")
     shutil.rmtree(folder)
     found = {i.identifier: (i.kind, *(m.name for m in i.media.all())) for i in Item.objects.all()}
@@ -126,6 +134,7 @@ def test_files_of_every_kind_find_their_rows(imported, sheet, scans, tmp_path, c
         "c": ("image", "c.jpg"),
         "d": ("video", "Fair.mp4", "song.wav"),
         "e": ("audio", "song.wav"),
+        "f": ("document", "f.pdf"),
     }
     assert [p["file"] for p in report["problems"] if p["row"] is None] == ["c.txt"]
     song = Item.objects.get(identifier="e").cover

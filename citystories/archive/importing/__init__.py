@@ -2,5 +2,6 @@
 
 `runs` has the rules that pages, the API and the command call. Their one job, `pipeline`, goes
 `planning` (which column is which) → `entries` (rows joined with child rows and pictures) →
-`changes` (compared with what is there; pictures copied) → `storing` (one short transaction).
+`unmatched` (pairs made by hand) → `changes` (compared with what is there, while `bringing` copies
+the files) → `storing` (one short transaction).
 """

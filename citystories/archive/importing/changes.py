@@ -19,6 +19,7 @@ from citystories.archive.importing.entries import Entry
 from citystories.archive.importing.errors import Problem
 from citystories.archive.importing.licences import admits
 from citystories.archive.importing.matching import path_parts, stem
+from citystories.archive.kinds import kind_of
 from citystories.archive.models import Collection, Import, ImportProblem, Item, Media
 
 STORED = (
@@ -194,4 +195,5 @@ def _add_pictures(change: Change, results: list[Media | Problem]) -> None:
 
 
 def _same_name(one: Media, other: Media) -> bool:
-    return all(a == b for a, b in zip(path_parts(one.name), path_parts(other.name), strict=False))
+    pairs = zip(path_parts(one.name), path_parts(other.name), strict=False)
+    return kind_of(one.name) == kind_of(other.name) and all(a == b for a, b in pairs)
