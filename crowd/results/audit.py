@@ -54,10 +54,14 @@ def last_audited(campaign: Campaign) -> Question | None:
     return next((found[pk] for pk in latest if pk in found), None)
 
 
+def is_drawn(question: Question) -> bool:
+    """And still waiting for its label."""
+    campaign, pk = question.campaign, question.pk
+    return pk in noted(campaign, DRAWN) and drawable(campaign).filter(pk=pk).exists()
+
+
 def require_drawn(question: Question) -> None:
-    campaign = question.campaign
-    is_waiting = drawable(campaign).filter(pk=question.pk).exists()
-    if not is_waiting or question.pk not in noted(campaign, DRAWN):
+    if not is_drawn(question):
         raise ValidationError(_("This is not the item that was drawn for the check."))
 
 

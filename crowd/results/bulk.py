@@ -16,6 +16,7 @@ from citystories.jobs.queue import ACTIVE, start_job
 from citystories.jobs.registry import Progress
 from crowd.campaigns import sql
 from crowd.campaigns.models import Campaign, Question
+from crowd.results.drawing import all_questions
 from crowd.results.evidence import last_answer
 from crowd.results.publishing import publish
 from crowd.results.review import is_result, pile_of, reopen
@@ -133,7 +134,7 @@ def events(campaign: Campaign, verb: str) -> QuerySet[Event]:
 
 
 def members(campaign: Campaign, batch: int) -> QuerySet[Question]:
-    return campaign.questions.filter(state=Question.State.REVIEWED, review_batch=str(batch))
+    return all_questions(campaign).filter(review_batch=str(batch))
 
 
 def at_work(campaign: Campaign) -> set[int]:
@@ -148,7 +149,7 @@ def batches_of(campaign: Campaign) -> list[Batch]:
     recorded = list(events(campaign, ACCEPTED).select_related("by").order_by("-pk"))
     if not recorded:
         return []
-    in_bulk = campaign.questions.filter(state=Question.State.REVIEWED, review=Question.Review.BULK)
+    in_bulk = all_questions(campaign).filter(review=Question.Review.BULK)
     sizes = dict(in_bulk.values_list("review_batch").annotate(n=Count("*")))
     undone, working = {e.detail["batch"] for e in events(campaign, UNDONE)}, at_work(campaign)
     return [

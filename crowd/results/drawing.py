@@ -1,4 +1,4 @@
-"""A campaign's own random order of questions, which nobody can steer and no reload changes."""
+"""The questions that staff work on, and a random order of them that nobody can steer."""
 
 from django.db.models import F, QuerySet
 from django.utils.crypto import salted_hmac
@@ -9,10 +9,19 @@ from crowd.campaigns.models import Campaign, Question
 PRIME = 2**31 - 1
 
 
+def all_questions(campaign: Campaign) -> QuerySet[Question]:
+    """For a query that reads most of them."""
+    # The idle condition has SQLite read rows as they lie on disk. Going by the index on state and
+    # confidence, it would jump about and take ten times as long.
+    return campaign.questions.filter(item__gt=0)
+
+
 def live_questions(campaign: Campaign) -> QuerySet[Question]:
     """All but those whose picture is missing or whose item is in the bin."""
-    return campaign.questions.exclude(state=Question.State.WITHDRAWN).exclude(
-        item__status=Item.Status.BINNED
+    return (
+        all_questions(campaign)
+        .exclude(state=Question.State.WITHDRAWN)
+        .exclude(item__status=Item.Status.BINNED)
     )
 
 

@@ -13,6 +13,7 @@ from citystories.accounts.models import User, record
 from crowd.campaigns import sql
 from crowd.campaigns.known import Loaded, clear_known, learn_from_known, load, set_known
 from crowd.campaigns.models import Campaign, Question
+from crowd.results.audit import is_drawn
 from crowd.results.drawing import shuffled
 
 LABELS_WANTED = 30
@@ -61,8 +62,10 @@ def remove_label(*, question: Question, by: User) -> None:
 
 def require_not_audited(question: Question) -> None:
     """Whoever could drop or change these after seeing the results could choose the accuracy."""
-    if question.known_source == Question.Known.AUDIT:
-        raise ValidationError(_("This item belongs to the random check. Its label stays."))
+    if question.known_source == Question.Known.AUDIT or is_drawn(question):
+        raise ValidationError(
+            _("This item belongs to the random check. It is labelled only there.")
+        )
 
 
 def set_example(*, question: Question, is_example: bool, by: User | None) -> None:
@@ -75,7 +78,6 @@ def set_example(*, question: Question, is_example: bool, by: User | None) -> Non
         question.is_example = is_example
         question.save(update_fields=["is_example"])
         record(by, "made an example" if is_example else "made no example", question)
-        question.campaign.change()  # Play reads the examples.
 
 
 def choose_examples(*, campaign: Campaign, by: User | None) -> None:
@@ -114,10 +116,10 @@ def load_labels(
 ) -> Loaded:
     """Take a column's labels. `meanings` gives a value its category, or "" to pass over it."""
     names = {c["key"]: c["name"] for c in campaign.settings["categories"]}
-    meant = {text.casefold(): name for text, name in (meanings or {}).items()}
+    meant = names | (meanings or {})
     cells = []
     for identifier, terms in cells_of(campaign, column):
-        chosen = [meant.get(term.casefold(), names.get(term, term)) for term in terms]
+        chosen = [meant.get(term, term) for term in terms]
         if any(chosen):
             cells.append((identifier, identifier, ";".join(filter(None, chosen))))
     loaded = load(campaign, cells, by, Question.Known.CATALOGUE)
@@ -140,6 +142,5 @@ def forget_column_labels(*, campaign: Campaign, by: User | None) -> int:
         pks,
     )
     record(by, "forgot known answers", campaign, count=len(pks))
-    campaign.change()
     learn_from_known(campaign.pk)
     return len(pks)

@@ -15,6 +15,7 @@ from citystories.jobs.queue import job_key
 from crowd.campaigns.models import Campaign, Question
 from crowd.campaigns.progress import progress_of
 from crowd.results import embedding
+from crowd.results.drawing import all_questions
 from crowd.results.models import Report
 from crowd.results.statistics import accuracy_of
 
@@ -51,8 +52,10 @@ def overview_of(campaign: Campaign) -> dict[str, Any]:
 def savings_of(campaign: Campaign) -> dict[str, Any]:
     """Over the items that volunteers have finished with. What staff did alone saves nothing."""
     asked = Q(answer_count__gt=0) & ~Q(state__in=(Question.State.OPEN, Question.State.WITHDRAWN))
-    found = campaign.questions.filter(asked | Q(state=Question.State.SETTLED)).aggregate(
-        items=Count("*"), answers=Sum("answer_count", default=0)
+    found = (
+        all_questions(campaign)
+        .filter(asked | Q(state=Question.State.SETTLED))
+        .aggregate(items=Count("*"), answers=Sum("answer_count", default=0))
     )
     panels = {size: size * found["items"] for size in FIXED_PANELS}
     return {

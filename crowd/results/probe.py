@@ -12,7 +12,7 @@ from citystories.accounts.models import User, record
 from crowd.campaigns.beliefs import CLOSED, reconsider
 from crowd.campaigns.lifecycle import update_campaign
 from crowd.campaigns.models import Campaign, Question
-from crowd.results.drawing import shuffled
+from crowd.results.drawing import all_questions, shuffled
 from crowd.results.statistics import categories_game, votes_of
 from mlcore.crowd import recommend
 from mlcore.crowd.probe import FEWEST_ITEMS, FEWEST_RATERS
@@ -39,7 +39,7 @@ def start_probe(
         raise ValidationError(_("This campaign is finished, so nobody would answer."))
     if probe_progress(campaign):
         raise ValidationError(_("A probe is under way. End it first."))
-    askable = campaign.questions.exclude(state__in=CLOSED).filter(item__status="shown")
+    askable = all_questions(campaign).exclude(state__in=CLOSED).filter(item__status="shown")
     pks = list(shuffled(askable, campaign, "probe").values_list("pk", flat=True)[:items])
     if len(pks) < FEWEST_ITEMS:
         raise ValidationError(_("A probe needs %d items that are not reviewed.") % FEWEST_ITEMS)
@@ -50,7 +50,7 @@ def start_probe(
 
 def end_probe(*, campaign: Campaign, by: User | None) -> None:
     """Its answers stay, as ordinary ones."""
-    pks = list(campaign.questions.filter(min_answers__gt=0).values_list("pk", flat=True))
+    pks = list(all_questions(campaign).filter(min_answers__gt=0).values_list("pk", flat=True))
     with transaction.atomic():
         ask_at_least(campaign, pks, 0)
         record(by, "ended a probe", campaign)
@@ -63,10 +63,14 @@ def ask_at_least(campaign: Campaign, pks: list[int], people: int) -> None:
 
 
 def probe_progress(campaign: Campaign) -> ProbeProgress | None:
-    found = campaign.questions.filter(min_answers__gt=0).aggregate(
-        items=Count("*"),
-        people=Max("min_answers"),
-        complete=Count("pk", filter=Q(answer_count__gte=F("min_answers"))),
+    found = (
+        all_questions(campaign)
+        .filter(min_answers__gt=0)
+        .aggregate(
+            items=Count("*"),
+            people=Max("min_answers"),
+            complete=Count("pk", filter=Q(answer_count__gte=F("min_answers"))),
+        )
     )
     return ProbeProgress(**found) if found["items"] else None
 

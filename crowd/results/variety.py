@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from citystories.archive.models import Item
 from crowd.campaigns.models import Campaign, Question
+from crowd.results.audit import DRAWN, noted
 from crowd.results.drawing import live_questions, shuffled
 from crowd.results.embedding import embeddings
 
@@ -24,7 +25,7 @@ WORD_BUCKETS = 512
 
 def next_to_label(*, campaign: Campaign, skipped: Collection[int] = ()) -> Question | None:
     unlabelled = live_questions(campaign).filter(known__isnull=True, review="")
-    pool = pool_of(campaign, unlabelled.exclude(pk__in=skipped))
+    pool = pool_of(campaign, unlabelled.exclude(pk__in=[*skipped, *noted(campaign, DRAWN)]))
     if not pool:
         return None
     labelled = campaign.questions.filter(known__isnull=False).select_related("item")

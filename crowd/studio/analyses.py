@@ -7,6 +7,7 @@ from django.db.models import Count, Q, Sum
 from citystories.jobs.models import Job
 from citystories.jobs.queue import latest_job, start_job
 from crowd.campaigns.models import Campaign
+from crowd.results.drawing import all_questions
 from crowd.results.evidence import last_answer
 from crowd.results.probe import recommendation_of
 from crowd.results.statistics import agreement_of
@@ -21,7 +22,7 @@ class Latest(NamedTuple):
 
 
 def basis_of(campaign: Campaign) -> str:
-    counts = campaign.questions.aggregate(
+    counts = all_questions(campaign).aggregate(
         answers=Sum("answer_count"), probed=Count("pk", filter=Q(min_answers__gt=0))
     )
     return f"{campaign.revision} {last_answer(campaign)} {counts['answers']} {counts['probed']}"

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
 
 from crowd.campaigns.models import Audience, Campaign
@@ -45,7 +46,10 @@ class CategoryForm(forms.Form):
     key = forms.CharField(required=False, widget=forms.HiddenInput)
     name = forms.CharField(label=_("Name"), required=False, max_length=MAX_NAME)
     description = forms.CharField(
-        label=_("What belongs in it"), required=False, max_length=MAX_DESCRIPTION
+        label=_("What belongs in it"),
+        required=False,
+        max_length=MAX_DESCRIPTION,
+        widget=forms.Textarea({"rows": 2}),
     )
     retired = forms.BooleanField(required=False)
 
@@ -126,6 +130,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
             *(("title", _("Title")), ("description", _("Description"))),
             *((f"column:{name}", name) for name in columns),
         ]
+        fields["deadline"].help_text = _("In the time zone %s.") % get_current_timezone_name()
         if campaign.status == Campaign.Status.DRAFT:
             del fields["audience"]  # Starting asks for it.
 

@@ -34,6 +34,7 @@ def test_the_audit_is_blind_and_cannot_be_steered(desk, make_campaign, simulate)
     other = campaign.questions.exclude(pk=drawn.pk)[0]
     desk.call("post", f"audit/{other.pk}/", expect=400, value=["place"])
     desk.call("post", f"audit/{other.pk}/pass/", expect=400)
+    desk.call("post", f"labels/{drawn.pk}/", expect=400, value=["place"])
 
     following = desk.submit("check/", question=drawn.pk, skip="").context["question"]
     assert following != drawn

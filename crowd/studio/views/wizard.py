@@ -87,13 +87,14 @@ def start(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             lifecycle.start_campaign(campaign=campaign, by=person(request), **form.cleaned_data)
     if campaign.status != Campaign.Status.DRAFT:
         return redirect("studio:dashboard", campaign.slug)
-    known = labelled(campaign).count()
+    known, asked = labelled(campaign).count(), campaign.questions.count()
     context = {
         "campaign": campaign,
         "form": form,
         "known": known,
         "wanted": LABELS_WANTED,
-        "to_ask": campaign.questions.count() - known,
+        "to_ask": asked - known,
+        "left_out": max(0, campaign.collection.items.count() - asked),
     }
     return render(request, "studio/start.html", context)
 
