@@ -33,8 +33,9 @@ MIN_PAIRS = 20
 def balanced_accuracy(said: Floats, known: Floats, *, exclusive: bool) -> float:
     """The mean, over traits, of the mean of the shares right where it is present and absent.
 
-    Traits that are never present or never absent count together as one. Where exactly one trait
-    applies, it is the mean of the shares right over the traits that occur.
+    Traits that are never present or never absent count together as one, which can only lower the
+    score: ticking nothing gets the absent ones right. Where exactly one trait applies, it is the
+    mean of the shares right over the traits that occur.
     """
     right = (np.nan_to_num(said) > 0.5) == (known > 0.5)
     sides = np.array([known > 0.5, known <= 0.5])
@@ -43,7 +44,8 @@ def balanced_accuracy(said: Floats, known: Floats, *, exclusive: bool) -> float:
     shares = hits[:, both] / np.maximum(seen[:, both], 1)
     scores = list(shares[0] if exclusive else shares.mean(axis=0))
     if not exclusive and seen[:, ~both].any():
-        scores.append(hits[:, ~both].sum() / seen[:, ~both].sum())
+        rest = hits[:, ~both].sum() / seen[:, ~both].sum()
+        scores.append(min(rest, np.mean(scores or [1.0])))
     return float(np.mean(scores)) if scores else 0.0
 
 

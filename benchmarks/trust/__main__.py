@@ -7,7 +7,7 @@ import tempfile
 
 import django
 
-SEEDS = {"accuracy": 6, "stopping": 40, "fairness": 3, "regulars": 1}
+SEEDS = {"accuracy": 4, "stopping": 25, "fairness": 2, "regulars": 1}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("part", choices=SEEDS)

@@ -33,7 +33,7 @@ def pause(*, participation_id: int, by: User | None, note: str = "") -> None:
 
 
 def reinstate(*, participation_id: int, by: User | None) -> None:
-    """Reverse a pause, or waive the quiz. All their answers count, and none is held against them."""
+    """Reverse a pause, or waive the quiz. Their answers all count, on a clean sheet."""
     with transaction.atomic():
         standing = lock_standing(participation_id)
         if standing.stage == Stage.PLAYING:

@@ -30,6 +30,7 @@ from mlcore.standing import balanced_draw
 
 # With fewer questions than this, luck would decide.
 SHORTEST = 5
+FEWEST_KINDS = 3
 # Skips that cost nothing. Without a limit, one could skip to the easy questions.
 FREE_SKIPS = 2
 WAIT = timedelta(days=1)
@@ -125,7 +126,9 @@ def draw(seat: Seat, length: int, *, stand_ins: bool) -> list[int]:
     if not length:
         return []
     found = fresh_gold(seat, places=4, each=max(40, 2 * length))
-    if stand_ins and len(found) < length:
+    # Earlier rounds took the most varied gold. What they left may all have the same answer.
+    kinds = {sql.dumps(known.value) for known in found}
+    if stand_ins and (len(found) < length or len(kinds) < FEWEST_KINDS):
         found += settled_stand_ins(seat, 4 * length)
     if len(found) < min(length, SHORTEST):
         return []

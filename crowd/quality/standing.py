@@ -94,9 +94,15 @@ class Panel:
             question: [vote for vote in votes if vote[0] in among]
             for question, votes in self.said.items()
         }
-        # The first two alone: a question gets a third answer mostly when they differ.
-        pairs = [votes for votes in heard.values() if len(votes) > 1]
-        crowd = Crowd.of(*(self.reader.table(votes[n][1] for votes in pairs) for n in (0, 1)))
+        # One pair from each, since questions on which people differ collect the most answers.
+        shared = [(question, votes) for question, votes in heard.items() if len(votes) > 1]
+        first, second = (
+            self.reader.table(
+                votes[(question + step) % len(votes)][1] for question, votes in shared
+            )
+            for step in (0, 1)
+        )
+        crowd = Crowd.of(first, second)
         return {
             person: assess(self.record(person, given, heard, crowd), bar=self.reader.bar)
             for person, given in answers.items()

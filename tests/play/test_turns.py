@@ -1,10 +1,13 @@
+import random
 import time
 
 import pytest
 
+from crowd.campaigns.known import load_column
 from crowd.campaigns.leases import release_expired
 from crowd.campaigns.lifecycle import pause_campaign, update_campaign
 from crowd.campaigns.models import Answer, Offer, Question
+from crowd.quality.status import set_rules
 
 
 def test_an_offer_has_the_text_and_photo_and_nothing_that_leads_to_its_item(make_campaign, player):
@@ -149,11 +152,19 @@ def test_a_budget_is_never_overspent(make_campaign, player):
     assert len(first) + len(player(campaign, "bob").play()) + 1 == 8  # Ann still holds one.
 
 
+@pytest.mark.parametrize(("items", "known", "before"), [(30, 10, 10), (400, 300, 70)])
 def test_an_answer_takes_the_same_few_queries_however_many_came_before(
-    make_campaign, player, django_assert_max_num_queries
+    make_campaign, player, django_assert_num_queries, items, known, before
 ):
-    ann = player(make_campaign(items=80))
-    ann.play(most=70)
-    offer = ann.offer()
-    with django_assert_max_num_queries(20):
+    random.seed(1)
+    campaign = make_campaign(items=items)
+    load_column(campaign=campaign, column="labels", by=None)
+    Question.objects.filter(item__identifier__gte=f"{known:04}").update(
+        known=None, state="open", wanted=1
+    )
+    ann = player(campaign)
+    ann.play(most=before)
+    set_rules(campaign=campaign, by=None, gold_share=0)  # This offer and the next are real.
+    offer = ann.answer(ann.offer())["next"]
+    with django_assert_num_queries(20):
         assert ann.move(offer, "answer", value=["place"]).json()["next"]

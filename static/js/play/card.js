@@ -38,7 +38,11 @@ export async function show(card, earlier, onBroken) {
 
 export function setWaiting(waiting) {
   form.setAttribute("aria-busy", waiting);
-  $("controls").disabled = waiting;
+  lock(waiting);
+}
+
+export function lock(locked = true) {
+  $("controls").disabled = locked;
   labelSend();
 }
 

@@ -1,8 +1,9 @@
 // The play loop. The page holds the next offer already, so it moves on at once and lets the outbox
-// tell the server.
+// tell the server. Only in a quiz or at practice does it wait, to show how each answer did.
 import "../keys.js";
 import "./zoom.js";
 import * as card from "./card.js";
+import * as feedback from "./feedback.js";
 import { Outbox, Rehearsal } from "./outbox.js";
 import { photoOf } from "./photos.js";
 
@@ -12,10 +13,14 @@ const form = $("turn");
 // The second half of a double tap must not answer the photo that the first half brought.
 const DOUBLE_TAP_MS = 350;
 
-let hand = [];
+let latest = start;
 let current = null;
 let previous = null;
+let result = null;
+// The offer of a round whose feedback is awaited or on the screen.
+let marking = null;
 let movedAt = -Infinity;
+let clicked = null;
 let toastTimer;
 
 const outbox = start.preview
@@ -26,51 +31,99 @@ const outbox = start.preview
     });
 
 function onReply(move, reply, accepted) {
-  if (!accepted) {
-    toast(reply.detail ?? $("toast").dataset.refused);
-    if (!outbox.moves.length) setTimeout(() => location.reload(), 2500);
-    return;
-  }
-  if (!reply.counted) toast($("toast").dataset.fast);
+  if (!accepted) return onRefusal(move, reply.detail ?? $("toast").dataset.refused);
+  if (!reply.counted && reply.stage !== "paused") toast($("toast").dataset.fast);
   else if ($("toast").textContent === $("toast").dataset.offline) toast("");
-  $("total").textContent = reply.total;
-  if (reply.points > 0) {
-    $("gain").textContent = `+${reply.points}`;
-    $("gain").getAnimations().forEach((animation) => animation.play());
-  }
+  showPoints(reply);
   document.dispatchEvent(new CustomEvent("play:reply", { detail: { move, reply } }));
+  result = reply.result ?? result;
+  const isAwaited = marking === move.token && move.kind !== "dispute";
+  if (reply.feedback) {
+    const dispute = () => outbox.add({ token: move.token, kind: "dispute" });
+    (isAwaited ? feedback.mark : feedback.note)(reply.feedback, dispute);
+    if (previous?.offer.token === move.token) setPrevious(null);
+  } else if (isAwaited) {
+    marking = current = null;
+  }
+  if (reply.stage === "paused") setPrevious(null);
+  if (reply.stage === "paused" || reply.result) current = null;
   take(reply);
 }
 
-function take({ next, after }) {
-  hand = [next, after].filter(Boolean);
-  hand.filter((offer) => offer.media_url).forEach(photoOf);
-  if (!current) advance();
+function onRefusal(move, reason) {
+  if (move.kind === "practice") {
+    $("no-practice").textContent = reason;
+    return advance();
+  }
+  toast(reason);
+  if (move.kind === "undo") {
+    if (current?.token === move.token) advance();
+  } else if (!outbox.moves.length) setTimeout(() => location.reload(), 2500);
+}
+
+function showPoints({ total, points }) {
+  if (!$("total")) return; // Calm mode.
+  $("total").textContent = total;
+  if (points > 0) {
+    $("gain").textContent = `+${points}`;
+    $("gain").getAnimations().forEach((animation) => animation.play());
+  }
+}
+
+const hand = () => [latest.next, latest.after].filter(Boolean);
+
+function take(reply) {
+  latest = reply;
+  hand().filter((offer) => offer.media_url).forEach(photoOf);
+  if (!current && !marking) advance();
 }
 
 function advance() {
-  const offer = hand.find(({ token }) => !outbox.settles(token));
+  marking = null;
+  feedback.unmark();
+  feedback.showRound(latest.stage, result ? null : latest.round);
+  const offer = result ? null : hand().find(({ token }) => !outbox.settles(token));
   if (offer?.revision > start.revision) return location.reload(); // The categories have changed.
   present(offer);
 }
 
+function interludeName() {
+  if (result) return "result";
+  if (["paused", "waiting"].includes(latest.stage)) return latest.stage;
+  return outbox.moves.length ? null : "end";
+}
+
 function present(offer, earlier) {
   current = offer ?? null;
-  const ended = !offer && !outbox.moves.length;
-  form.hidden = ended;
-  $("end").hidden = !ended;
-  for (const button of document.querySelectorAll("[data-undo]")) button.disabled = !previous;
-  if (ended) $("end").querySelector("h2").focus();
+  const name = offer ? null : interludeName();
+  if (name === "result") feedback.fillResult(result, latest.stage);
+  form.hidden = Boolean(name);
+  for (const section of document.querySelectorAll(".interlude")) section.hidden = section.id !== name;
+  if (name) [...$(name).querySelectorAll("h2")].find((h) => h.getClientRects().length).focus();
   if (offer) card.show(offer, earlier, skipBroken);
   else card.setWaiting(true);
 }
 
+function setPrevious(move) {
+  previous = move;
+  for (const button of document.querySelectorAll("[data-undo]")) button.disabled = !previous;
+}
+
+function isSecondTap() {
+  const now = performance.now();
+  if (now - movedAt < DOUBLE_TAP_MS) return true;
+  movedAt = now;
+  return false;
+}
+
 function move(kind, body) {
-  if (!current || performance.now() - movedAt < DOUBLE_TAP_MS) return;
-  movedAt = performance.now();
-  previous = { offer: current, body };
+  if (!current || marking || isSecondTap()) return;
+  feedback.dismiss();
+  setPrevious(latest.round ? null : { offer: current, body });
   outbox.add({ token: current.token, kind, body });
-  advance();
+  if (!latest.round) return advance();
+  marking = current.token;
+  card.lock();
 }
 
 function skipBroken() {
@@ -80,7 +133,7 @@ function skipBroken() {
 
 function undo() {
   const { offer, body } = previous;
-  previous = null;
+  setPrevious(null);
   outbox.add({ token: offer.token, kind: "undo" });
   present(offer, body);
 }
@@ -97,11 +150,28 @@ form.addEventListener("submit", (event) => {
 });
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || document.querySelector("dialog[open]")) return;
-  if (event.target.matches("a, button:not(#send)")) return;
+  const control = event.target.closest("a, button:not(#send)");
+  // After a click on Skip or the photo, Enter still means "next".
+  if (control && control !== clicked) return;
   event.preventDefault();
-  if (!event.repeat) form.requestSubmit();
+  if (event.repeat) return;
+  if (!$("result").hidden) $("onward").click();
+  else if (!$("marked").hidden) $("continue").click();
+  else form.requestSubmit();
 });
+addEventListener("pointerdown", ({ target }) => (clicked = target.closest("button")));
+addEventListener("keydown", ({ key }) => key === "Tab" && (clicked = null));
+
 $("skip").addEventListener("click", () => move("skip"));
+$("continue").addEventListener("click", () => isSecondTap() || advance());
+$("onward").addEventListener("click", () => {
+  result = null;
+  advance();
+});
+$("practise").addEventListener("click", ({ currentTarget }) => {
+  feedback.dismiss();
+  outbox.add({ kind: "practice", path: currentTarget.dataset.path });
+});
 for (const button of document.querySelectorAll("[data-undo]")) button.addEventListener("click", undo);
 
 take(start);

@@ -21,7 +21,7 @@ export class Outbox {
 
   /** Whether this offer has been answered or skipped, although the server may not know yet. */
   settles(token) {
-    const move = this.moves.findLast((waiting) => waiting.token === token);
+    const move = this.moves.findLast((sent) => sent.token === token && sent.kind !== "dispute");
     return Boolean(move) && move.kind !== "undo";
   }
 
@@ -45,9 +45,9 @@ export class Outbox {
     this.#busy = false;
   }
 
-  async #send({ token, kind, body }) {
+  async #send({ token, kind, body, path = `/api/v1/offers/${token}/${kind}/` }) {
     try {
-      const response = await fetch(`/api/v1/offers/${token}/${kind}/?ahead=1`, {
+      const response = await fetch(`${path}?ahead=1`, {
         method: "POST",
         headers: { "Content-Type": "application/json", "X-CSRFToken": this.csrfToken },
         body: JSON.stringify(body ?? {}),

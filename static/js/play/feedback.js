@@ -1,0 +1,87 @@
+// What follows a question whose answer is known: in a round it takes the controls' place, and for
+// hidden gold it is a note above the next photo.
+const $ = (id) => document.getElementById(id);
+const PRAISE_MS = 4000;
+const verdicts = [];
+let noteTimer;
+
+function fill(box, feedback, onDispute) {
+  const part = (selector) => box.querySelector(selector);
+  box.dataset.verdict = feedback.verdict;
+  part(".verdict").textContent = part(".verdict").dataset[feedback.verdict];
+  for (const side of ["known", "yours"]) {
+    const list = part(`[data-${side}]`);
+    const words = feedback[side].length ? feedback[side] : [list.dataset.none];
+    const tag = (textContent) =>
+      Object.assign(document.createElement("span"), { className: "tag", textContent });
+    list.replaceChildren(...words.flatMap((word) => [tag(word), " "]));
+  }
+  part("[data-explanation]").textContent = feedback.explanation;
+  for (const line of box.querySelectorAll("[data-differs]")) line.hidden = feedback.verdict === "right";
+  const dispute = part("[data-dispute]");
+  Object.assign(dispute, { textContent: dispute.dataset.label, disabled: false });
+  dispute.onclick = () => {
+    Object.assign(dispute, { textContent: dispute.dataset.sent, disabled: true });
+    onDispute();
+  };
+  box.hidden = false;
+}
+
+export function mark(feedback, onDispute) {
+  fill($("marked"), feedback, onDispute);
+  $("asking").hidden = true;
+  $("continue").focus();
+  const pip = $("round").querySelector(".now");
+  if (pip) pip.className = verdicts[[...pip.parentNode.children].indexOf(pip)] = feedback.verdict;
+}
+
+export function unmark() {
+  $("marked").hidden = true;
+  $("asking").hidden = false;
+}
+
+export function note(feedback, onDispute) {
+  dismiss();
+  const thumbnail = $("note").querySelector("img");
+  thumbnail.onerror = () => (thumbnail.hidden = true);
+  Object.assign(thumbnail, { src: feedback.media_url, hidden: false });
+  fill($("note"), feedback, onDispute);
+  const isCalm = document.documentElement.matches(".calm");
+  if (feedback.verdict === "right" && !isCalm) noteTimer = setTimeout(dismiss, PRAISE_MS);
+}
+
+export function dismiss() {
+  clearTimeout(noteTimer);
+  $("note").hidden = true;
+}
+
+export function showRound(stage, round) {
+  const bar = $("round");
+  bar.hidden = !round;
+  if (!round) return;
+  verdicts.length = round.answered;
+  bar.querySelector("b").textContent = bar.dataset[stage];
+  bar.querySelector(".count").textContent = bar.dataset.count
+    .replace("{number}", Math.min(round.answered + 1, round.length))
+    .replace("{length}", round.length);
+  const pips = Array.from({ length: round.length }, (_, index) => {
+    const state = index < round.answered ? "done" : index === round.answered ? "now" : "";
+    return Object.assign(document.createElement("i"), { className: verdicts[index] ?? state });
+  });
+  bar.querySelector(".pips").replaceChildren(...pips);
+}
+
+export function fillResult({ purpose, score, pass_mark, passed }, stage) {
+  const box = $("result");
+  const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
+  box.classList.toggle("passed", passed);
+  box.style.setProperty("--score", `${score}%`);
+  box.querySelector("[data-score]").textContent = percent.format(score / 100);
+  box.querySelector("[data-mark]").textContent = percent.format(pass_mark / 100);
+  for (const part of box.querySelectorAll("[data-passed]")) part.hidden = !passed;
+  for (const part of box.querySelectorAll("[data-failed]")) part.hidden = passed;
+  for (const part of box.querySelectorAll("[data-purpose]")) part.hidden = part.dataset.purpose !== purpose;
+  $("onward").textContent = $("onward").dataset[passed ? "play" : stage === "quiz" ? stage : "other"];
+}
+
+$("note").querySelector("[data-dismiss]").addEventListener("click", dismiss);
