@@ -71,7 +71,9 @@ def edit_item(*, item: Item, by: User | None, **details: Any) -> bool:
             wanted["year"] = [read_date(details["date"])]
         place = now.place, now.latitude, now.longitude
         names = ("place", "latitude", "longitude")
-        new_place = tuple(details.get(name, old) for name, old in zip(names, place, strict=True))
+        new_place: Any = tuple(
+            details.get(name, old) for name, old in zip(names, place, strict=True)
+        )
         if new_place != place:
             wanted["place"] = [place_value(*new_place)]
         tags = tidy_tags([*details.get("tags", now.tags), *details.get("add_tags", [])])

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from citystories.accounts.permissions import Visitor
-from citystories.archive.models import Collection, Item, ItemQuerySet, Statement
+from citystories.archive.models import Collection, Item, Statement
 from citystories.curation.keywords import has_word, query_words
 from citystories.curation.models import Gift
 
@@ -47,7 +47,7 @@ STATES = {
 }
 
 
-def curated_items(user: Visitor) -> ItemQuerySet:
+def curated_items(user: Visitor) -> QuerySet[Item]:
     """The bin included. Nothing is left to curate of a withdrawn gift."""
     withdrawn = Gift.objects.filter(withdrawn_at__isnull=False).values("item")
     collections = Collection.objects.curated_by(user)

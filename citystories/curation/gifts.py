@@ -159,7 +159,7 @@ def _pending_item(collection: Collection, licence: str, told: dict[str, Any]) ->
     )
     tags = tidy_tags(told.get("tags", []))
     # As statements too: a spreadsheet export has no catalogue row to take them from.
-    said = {
+    said: dict[str, list[Any]] = {
         "title": [item.title],
         "description": [item.description],
         "year": [read_date(date)],

@@ -58,7 +58,7 @@ class Entry:
 
 def origin_name(statement: Statement) -> str:
     if statement.scheme.startswith("exif_"):
-        return str(_("From the file itself. A scan's date is not the photograph's."))
+        return str(_("From the file. If it is a scan, this describes the scanning."))
     return statement.get_source_display()
 
 

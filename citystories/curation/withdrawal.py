@@ -19,8 +19,8 @@ _NUMBERS = ("year_from", "year_to", "latitude", "longitude")
 
 
 def withdraw_gift(*, gift: Gift, by: User) -> None:
-    remove_gift(gift)
     record(by, "withdrew", gift.item.collection, identifier=gift.item.identifier)
+    remove_gift(gift)
 
 
 def remove_gift(gift: Gift) -> None:

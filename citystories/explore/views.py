@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from citystories.accounts.permissions import Visitor
-from citystories.archive.exports import FORMATS
+from citystories.archive.exports import EXPORTS
 from citystories.archive.models import Collection, Item, ItemQuerySet, Statement
 from citystories.curation.current import (
     SINGLE_FIELDS,
@@ -26,7 +26,6 @@ from citystories.curation.models import Gift
 from citystories.explore.search import search
 
 ITEMS_PER_PAGE = 48
-EXPORT_LABELS = {"xlsx": "Excel", "jsonl": "JSON Lines"}
 
 
 def collections(request: HttpRequest) -> HttpResponse:
@@ -47,7 +46,7 @@ def collection(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "collection": found,
         "curates": _curates(request.user, found),
-        "exports": [(name, EXPORT_LABELS.get(name, name.upper())) for name in FORMATS],
+        "exports": [(name, export.label) for name, export in EXPORTS.items()],
         **_wall(request, _on_the_wall(request.user).filter(collection=found)),
     }
     return render(request, "explore/collection.html", context)

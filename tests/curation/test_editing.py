@@ -148,6 +148,21 @@ def test_suggestions_are_decided_here_unless_a_campaign_owns_them(items, staff, 
     assert (found(api, "1987"), found(api, "vevey"), listed(state="suggested")) == (["2"], [], [])
 
 
+def test_the_items_page_decides_reverts_and_embargoes(items, change, client, archivist, listed):
+    item = items[2]
+    said = Statement.objects.create(item=item, field="place", value="Vevey", source="model")
+    change("edit", item, details={"date": "1900"})
+    client.force_login(archivist)
+    address = reverse("curation:item", args=[item.pk])
+    client.post(reverse("curation:suggestion", args=[said.pk]), {"accept": ""})
+    client.post(address, {"revert": "year"})
+    assert (
+        "in the future" in client.post(address, {"action": "embargo", "until": "2001-01-01"}).text
+    )
+    client.post(address, {"action": "embargo", "until": "2999-01-01"})
+    assert listed(q="vevey", missing="date", state="embargoed") == ["2"]
+
+
 def test_an_accepted_position_joins_the_catalogues_place_name(items, api):
     position = {"latitude": 46.2, "longitude": 7.4}
     said = {"field": "place", "source": "crowd", "status": "accepted"}

@@ -200,6 +200,21 @@ def test_without_scripts_a_failed_form_keeps_its_words_and_asks_for_the_file(
     assert "Waiting for approval" in done.text
 
 
+def test_the_pages_decline_withdraw_and_close(give, client, archivist, volunteer):
+    gift = give().json()["id"]
+    client.force_login(archivist)
+    client.post(reverse("curation:moderate", args=[gift]), {"reply": "Too dark"})
+    again = client.post(reverse("curation:moderate", args=[gift]), {"approve": ""}, follow=True)
+    assert "no longer waiting" in again.text
+    assert client.post(reverse("curation:withdraw", args=[gift])).status_code == 404
+    client.post(reverse("curation:accept-gifts", args=["town"]))
+    assert give().status_code == 404
+    client.force_login(volunteer)
+    assert "Too dark" in client.get(reverse("curation:gifts")).text
+    gone = client.post(reverse("curation:withdraw", args=[gift]), follow=True)
+    assert "You have no uploads" in gone.text
+
+
 def test_an_erased_person_is_forgotten(give, items, staff, volunteer, run_jobs, client):
     kept, waiting = give().json(), give(photo("blue")).json()
     staff.post(f"/api/v1/gifts/{kept['id']}/approve/")

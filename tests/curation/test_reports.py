@@ -24,6 +24,14 @@ def test_anyones_report_reaches_the_collections_own_archivists(
     assert "Nothing is waiting" in client.get(reverse("curation:inbox")).text
 
 
+def test_the_inbox_closes_a_report_and_leaves_the_item(items, api, client, archivist):
+    report = api().post(f"/api/v1/items/{items[1].pk}/reports/", {"reason": "hurtful"}).json()
+    client.force_login(archivist)
+    page = client.post(reverse("curation:close-report", args=[report["id"]]), follow=True)
+    assert "Nothing is waiting" in page.text
+    assert api().get(f"/api/v1/items/{items[1].pk}/").status_code == 200
+
+
 def test_reports_are_limited_for_each_sender(items, api, client, volunteer):
     address = f"/api/v1/items/{items[1].pk}/reports/"
     assert api().post(address, {"reason": "mistake"}).status_code == 400

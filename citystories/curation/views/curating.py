@@ -179,7 +179,7 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
         "edited": [
             (name, field_name(name), wording(own_value(found, name)))
             for name, statement in now.origins.items()
-            if is_edit(statement) and name == statement.field
+            if is_edit(statement) and name == statement.field != "note"
         ],
         "suggestions": [
             (said, field_name(said.field), wording(said.value), origin_name(said))
