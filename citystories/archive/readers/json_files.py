@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterator
 from itertools import islice
+from types import SimpleNamespace
 from typing import IO, Any
 
 import ijson
@@ -16,6 +17,8 @@ from citystories.tables import TableError
 
 FORMATS = (iiif, omeka, geojson)
 SAMPLE_EVENTS = 50_000
+MAX_DEPTH = 100
+_DEEPER = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 LONGEST_LINE = 16 << 20
 _decode = json.JSONDecoder(parse_float=str, parse_constant=lambda _nan: None).decode
 
@@ -61,6 +64,7 @@ def _lines(file: IO[bytes], name: str) -> Iterator[tuple[int, Record | TableErro
 
 
 def _document(file: IO[bytes]) -> Iterator[Record]:
+    _refuse_depth(file)
     builder = ijson.ObjectBuilder()
     for event, value in islice(ijson.basic_parse(_utf8(file)), SAMPLE_EVENTS):
         builder.event(event, value)
@@ -73,6 +77,18 @@ def _document(file: IO[bytes]) -> Iterator[Record]:
     else:
         for value in ijson.items(_utf8(file), _prefix(sample)):
             yield from _records(value)
+
+
+def _refuse_depth(file: IO[bytes]) -> None:
+    """ijson keeps the path to each level, so memory grows with the square of the depth."""
+    depth = 0
+    for event, _value in ijson.basic_parse(_utf8(file)):
+        depth += _DEEPER.get(event, 0)
+        if depth > MAX_DEPTH:
+            raise Unreadable(
+                _("it is nested more than %(n)d levels deep, which no catalogue is.")
+                % {"n": MAX_DEPTH}
+            )
 
 
 def _prefix(sample: Any) -> str:
@@ -126,4 +142,7 @@ def _text(file: IO[bytes]) -> io.TextIOWrapper:
 
 def _utf8(file: IO[bytes]) -> Any:
     encoding = _encoding(file)
-    return file if encoding == "utf-8" else codecs.EncodedFile(file, "utf-8", encoding)
+    if encoding == "utf-8":
+        return file
+    # Only `read`: ijson prefers `readinto`, which would reach the file undecoded.
+    return SimpleNamespace(read=codecs.EncodedFile(file, "utf-8", encoding).read)

@@ -15,7 +15,7 @@ MAX_COLUMNS = 2000
 _SEPARATORS = {"description": "\n\n", "media_url": " "}
 _SINGLE = ("identifier", "title", "date")
 _FROM_LABELS = {"description", "date", "place", "creator", "subjects", "language", "rights"}
-_FROM_LABELS |= {"title", "position", "internal", "sensitive", "embargo"}
+_FROM_LABELS |= {"title", "coordinates", "internal", "sensitive", "embargo"}
 
 
 class Unreadable(ValueError):
@@ -38,6 +38,7 @@ def with_labelled(record: Record, pairs: Iterable[tuple[str, str]]) -> Record:
     """Add values that their catalogue named itself, without displacing the format's own."""
     for label, text in pairs:
         field = field_called(label)
+        field = "coordinates" if field == "position" else field
         if field in _FROM_LABELS and field not in record:
             column = field
         else:
@@ -61,14 +62,15 @@ def as_table(
             sizes.append(spool.write(marshal.dumps((number, record.cause))))
             continue
         record = {_storable(c).strip() or "value": _storable(text) for c, text in record.items()}
+        if not any(record.values()):
+            continue
         columns.update(dict.fromkeys(record))
         if len(columns) > MAX_COLUMNS:
             raise Unreadable(
                 _("its records have more than %(n)d different fields. Export fewer of them.")
                 % {"n": MAX_COLUMNS}
             )
-        if any(record.values()):
-            sizes.append(spool.write(marshal.dumps((number, record))))
+        sizes.append(spool.write(marshal.dumps((number, record))))
     if not sizes:
         raise Unreadable(_("it holds no records. Check that it is the right file."))
 

@@ -206,7 +206,7 @@ def _period(text: str) -> Years | None:
     for words, (number, parts) in _PARTS.items():
         if text[:4].isdigit():
             break
-        if match := re.fullmatch(rf"(?:{words})[ -]?(?:de )?(.+)", text):
+        if match := re.fullmatch(rf"(?:{words})(?![a-z])[ -]?(?:de )?(.+)", text):
             whole = _whole(match[1])
             if whole is None or whole[0] == whole[1]:
                 return whole
