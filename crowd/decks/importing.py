@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
 from citystories.archive.values import read_years
+from citystories.archive.words import fold
 from citystories.tables import TableError, read_table
 from crowd.decks.building import checked_topic, deck_on
 from crowd.decks.models import Card
@@ -66,14 +67,15 @@ def read_decks(path: Path, name: str) -> tuple[dict[str, list[Card]], list[str]]
     for number, cells in rows:
         topic, title, story, year = (cells[column] for column in columns)
         try:
-            topic = checked_topic(topic)
+            # "Railways" and "railways." are one topic.
+            topic = spellings.setdefault(fold(topic) or topic, checked_topic(topic))
             card = read_card(topic, " ".join(title.split()), story, year)
             if (first := first_rows.setdefault(card.key, number)) != number:
                 raise ValidationError(_("Row %d has the same title. Give it another.") % first)
         except ValidationError as error:
             problems.append(str(TableError(name, error.messages[0], number)))
         else:
-            decks[spellings.setdefault(topic.casefold(), topic)].append(card)
+            decks[topic].append(card)
     if not decks and not problems:
         raise TableError(name, _("there is no card below the row of column names."))
     return decks, problems

@@ -32,8 +32,8 @@ class BuildForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, request: HttpRequest, *args: Any) -> None:
-        super().__init__(*args, initial=request.GET.dict())
+    def __init__(self, request: HttpRequest, data: Any) -> None:
+        super().__init__(data, initial=request.GET.dict())
         choice: Any = self.fields["collection"]
         choice.queryset = Collection.objects.curated_by(request.user).order_by("title")
         choice.empty_label = None

@@ -90,7 +90,8 @@ def test_a_workbook_gives_the_same_cards_as_a_csv_file(send):
             [["Our cards"], [], ["Topic", "Title", "Story", "Year"], *ROWS]
         ):
             sheet.write_row(number, 0, row)
-    for content in (CSV, CSV.encode("cp1252"), file.getvalue()):
+    retyped = CSV.replace("Rail,Tunnel 3", "rail.,Tunnel 3")
+    for content in (CSV, CSV.encode("cp1252"), retyped, file.getvalue()):
         assert send(content).json() == {"cards": 5, "topics": ["Rail"], "problems": []}
         assert stored() == ROWS
 
