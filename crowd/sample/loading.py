@@ -17,6 +17,7 @@ from crowd.campaigns.known import set_known
 from crowd.campaigns.lifecycle import create_campaign, start_campaign, update_campaign
 from crowd.campaigns.models import Audience, Campaign, Offer, Question
 from crowd.play import turns
+from crowd.sample.decks import add_decks
 from crowd.sample.postcards import POSTCARDS, write_sample
 
 SLUG = "sample"
@@ -56,6 +57,7 @@ def load_sample() -> Campaign:
         instructions="Tap every category that fits the picture. These postcards are drawings, made "
         "for trying City-Stories, and the volunteers before you were simulated.",
     )
+    add_decks(existing)
     rng = random.Random(1)
     add_known_answers(campaign, rng)
     usual_seconds = campaign.min_seconds
