@@ -31,7 +31,7 @@ class HarvestForm(forms.Form):
     fetch_media = forms.BooleanField(
         label=_("Also fetch the pictures that records point to"), required=False
     )
-    prefix = forms.CharField(
+    prefix = forms.CharField(  # type: ignore[assignment]
         label=_("Format"),
         help_text=_("Empty takes Dublin Core. Others are often mods, lido, edm, marcxml or ead."),
         max_length=80,

@@ -153,7 +153,8 @@ def varied(imported, sheet, scans):
     imported(
         sheet(
             "Cote,Titre,Légende,Datierungszusatz,Date,Lieu,GPS,Auteur,Sujets,Langue,Licence,Fichier",
-            '007,=1+1,"Quai & <rue>\n""Été""",vor,1878,Genève,46.2 6.15,Doe,a; b,fre,CC BY,a.jpg;b.jpg',
+            '007,=1+1,"Quai & <rue>\n""Été""",vor,1878,Genève,46.2 6.15,'
+            "Doe,a; b,fre,CC BY,a.jpg;b.jpg",
             "b/2,,<illegible>,,années 50,,,,,,,",
             "c,Hidden,,,Basel,,,,,,Ask us,",
         ),

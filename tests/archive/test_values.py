@@ -43,8 +43,23 @@ def test_dates_are_read_as_cataloguers_write_them(text, dating):
 
 @pytest.mark.parametrize(
     "text",
-    "1936-1930|1936-30|4599|2098|0|14580|Dec-12|3/4/12|Moscow, Idaho|Box 1910|1910 BC|nicht 1910"
-    "|1910 (Abzug 1950)|12. Mai|39".split("|"),
+    [
+        "1936-1930",
+        "1936-30",
+        "4599",
+        "2098",
+        "0",
+        "14580",
+        "Dec-12",
+        "3/4/12",
+        "Moscow, Idaho",
+        "Box 1910",
+        "1910 BC",
+        "nicht 1910",
+        "1910 (Abzug 1950)",
+        "12. Mai",
+        "39",
+    ],
 )
 def test_other_dates_are_not_guessed(text):
     assert read_date(text) is None
@@ -162,3 +177,8 @@ def test_an_import_tightens_restrictions_and_never_lifts_them(imported, sheet):
         ("shown", False, datetime.date.max),
         ("hidden", False, datetime.date(2030, 1, 1)),
     ]
+
+
+def test_a_restricted_child_row_does_not_join_a_parent_that_is_shown(imported, sheet):
+    imported(sheet("id,parent,internal", "a,,", "a1,a,", "a2,a,yes", "b,,yes", "b1,b,yes"))
+    assert values("identifier", "status") == [("a", "shown"), ("a2", "hidden"), ("b", "hidden")]

@@ -51,7 +51,8 @@ WEIR = {
         <datafield tag="260"><subfield code="c">[ca. 1915].</subfield></datafield>
         <datafield tag="540"><subfield code="u">{BY}</subfield></datafield>
         <datafield tag="561" ind1="0"><subfield code="a">secret</subfield></datafield>
-        <datafield tag="856"><subfield code="u">{SCAN}</subfield></datafield></record></collection>""",
+        <datafield tag="856"><subfield code="u">{SCAN}</subfield></datafield>
+        </record></collection>""",
     "ead": f"""<!DOCTYPE ead SYSTEM "ead.dtd"><ead><archdesc><userestrict><p>{BY}</p></userestrict>
         <dsc><c01 id="w1"><did><unittitle>Weir</unittitle><unitdate>vers 1915</unitdate>
         <dao href="{SCAN}"/></did><scopecontent audience="internal"><p>secret</p></scopecontent>

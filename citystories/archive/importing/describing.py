@@ -87,6 +87,7 @@ class Describer:
         dating = (date and read_date(date)) or Dating(None, None)
         rights = self._written(record, "rights")
         statement = statement_for(rights) if rights else None  # a link's address counts too
+        latitude, longitude = self._position(record) or (None, None)
         return Description(
             self._text(record, "title"),
             self._text(record, "description"),
@@ -98,7 +99,8 @@ class Describer:
             date,
             dating.year_from,
             dating.year_to,
-            *(self._position(record) or (None, None)),
+            latitude,
+            longitude,
             date_is_approximate=dating.approximate,
             rights_uri=statement.uri if statement else "",
         )

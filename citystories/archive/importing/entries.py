@@ -12,6 +12,7 @@ from itertools import chain
 from django.utils.translation import gettext as _
 
 from citystories.archive.fields import columns_by_field
+from citystories.archive.importing.describing import Describer, Restrictions
 from citystories.archive.importing.errors import Problem
 from citystories.archive.importing.files import File
 from citystories.archive.importing.matching import (
@@ -59,11 +60,12 @@ class TableEntries:
         collection: Collection,
     ) -> None:
         self.table, self.bad_rows, self.pictures = table, bad_rows, pictures
+        self.mapping = table_mapping(plan)
         self.names = [column["name"] for column in plan["columns"]]
         self.left_out = [column["name"] for column in plan["columns"] if not column["kept"]]
         self.at = {
             name: [self.names.index(column) for column in columns]
-            for name, columns in columns_by_field(table_mapping(plan)).items()
+            for name, columns in columns_by_field(self.mapping).items()
         }
         self.addressed = self.at.get("media_url", []) + self.at.get("file", [])
         self.items = collection.items.all() if collection.pk else Item.objects.none()
@@ -73,6 +75,7 @@ class TableEntries:
         self.hashed = [name for name in known if name not in self.left_out]
         self.used: set[str] = set()
         self.renamed: set[str] = set()
+        self.kept_apart: set[int] = set()
         self._survey()
 
     def _survey(self) -> None:
@@ -81,10 +84,17 @@ class TableEntries:
         identifiers: set[str] = set()
         named: set[str] = set()
         child_rows: list[Row] = []
+        describer = Describer(self.mapping)
+        marks: dict[int, Restrictions] = {}  # by row; only of those that have any
+        marks_of: dict[str, Restrictions] = {}
         self.total = 0
         for row in self.table.rows:
             self.total += 1
             identifier, parent = self._cell(row, "identifier"), self._cell(row, "parent")
+            if describer.restricts and "parent" in self.at:
+                found = describer.restrictions(dict(zip(self.names, row.cells, strict=True)))
+                if any(found):
+                    marks[row.number] = marks_of[identifier] = found
             if parent and parent != identifier and not is_blank(parent):
                 child_rows.append(row)
                 parent_of[identifier] = parent
@@ -103,7 +113,10 @@ class TableEntries:
             while root not in known and root in parent_of and root not in passed:
                 passed.add(root)
                 root = parent_of[root]
-            if root in known:
+            # Joined to an item that is shown, a restricted row's pictures would be shown too.
+            if row.number in marks and marks[row.number] != marks_of.get(root):
+                self.kept_apart.add(row.number)
+            elif root in known:
                 self.children[root].append(row)
         self.joined = {row.number for rows in self.children.values() for row in rows}
         self.total -= len(self.joined)
@@ -134,7 +147,10 @@ class TableEntries:
                 yield self._deletion(identifier, row)
                 continue
             parent = self._cell(row, "parent")
-            if parent and parent != identifier and not is_blank(parent) and parent != "0":
+            if row.number in self.kept_apart:
+                cause = _("it is restricted unlike its parent, so it became an item of its own.")
+                yield self._problem(row, cause)
+            elif parent and parent != identifier and not is_blank(parent) and parent != "0":
                 cause = _('no row "%(parent)s" to be its parent. It became an item of its own.')
                 yield self._problem(row, cause % {"parent": parent})
             yield self._entry(identifier, row)

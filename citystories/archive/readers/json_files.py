@@ -42,6 +42,8 @@ def _has_lines(file: IO[bytes], name: str) -> bool:
     text = _text(file)
     try:
         start = list(islice(filter(str.strip, iter(lambda: text.readline(LONGEST_LINE), "")), 2))
+        if start and start[0].lstrip().startswith("["):
+            return False
         return name.lower().endswith((".jsonl", ".ndjson")) or (
             len(start) == 2 and isinstance(_decode(start[0]), dict)
         )
@@ -97,9 +99,8 @@ def _prefix(sample: Any) -> str:
         return "features.item"
     one = sample[0] if isinstance(sample, list) and sample else sample
     if isinstance(one, dict) and (_is_exported(one) or any(f.recognises(one) for f in FORMATS)):
-        path, found = [], sample
-    else:
-        path, found = flat.record_path(sample)
+        return "item" if isinstance(sample, list) else ""
+    path, found = flat.record_path(sample)
     return ".".join(step or "item" for step in path + [""] * isinstance(found, list))
 
 

@@ -36,7 +36,4 @@ def read(node: Node) -> Iterator[Record]:
         media_url=str(node.get("o:original_url") or ""),
         internal="yes" if node.get("o:is_public") is False else "",
     )
-    # A private file of a public item must not join it, and so be shown.
-    if "internal" in record:
-        record.pop("parent", None)
     yield with_labelled(record, others)

@@ -8,7 +8,13 @@ from citystories.archive.importing.runs import report
 from citystories.archive.models import Collection
 from citystories.harvest.harvests import add_harvest, see_through
 
-NOTHING_NEW = {"created": 0, "updated": 0, "unchanged": 0, "notes": [], "problems": []}
+NOTHING_NEW: dict[str, Any] = {
+    "created": 0,
+    "updated": 0,
+    "unchanged": 0,
+    "notes": [],
+    "problems": [],
+}
 
 
 class Command(commands.Command):
