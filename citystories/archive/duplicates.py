@@ -1,6 +1,7 @@
 """Point out files that two items of a collection share, or that look alike. Nothing is merged."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -27,14 +28,15 @@ def duplicate_steps(collection_id: int) -> Iterator[Progress]:
     note = _("Looking for duplicates")
     files = Media.objects.filter(item__collection=collection_id).order_by("pk")
     files = files.exclude(item__status=Item.Status.BINNED)
-    rows = list(
-        files.values_list("pk", "item", "checksum", "fingerprint", "looks_like", named=True)
-    )
+    fields = ("pk", "item", "position", "checksum", "fingerprint", "looks_like")
+    rows: list[Any] = list(files.values_list(*fields, named=True))
     found: dict[int, int] = {}
     if pictures := [row for row in rows if row.fingerprint]:
         prints, items = [row.fingerprint for row in pictures], [row.item for row in pictures]
         for firsts in earliest_lookalikes(prints, items):
-            found = {pictures[n].pk: pictures[firsts[n]].pk for n in (firsts >= 0).nonzero()[0]}
+            pairs = ((pictures[n], pictures[firsts[n]]) for n in (firsts >= 0).nonzero()[0])
+            # Not where both are second pictures: the backs of cards all look alike.
+            found = {a.pk: b.pk for a, b in pairs if not (a.position and b.position)}
             yield Progress(0, 0, note)
     first_with: dict[str, int] = {}
     for row in rows:

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 SIDE, FREQUENCIES = 64, 16
-MAX_DISTANCE = 40  # bits of 256; unrelated pictures differ in about 128
+MAX_DISTANCE = 56  # bits of 256; unrelated pictures differ in about 128
 MAX_RIVALS = 64  # with one key, so that a box of look-alikes does not make the search quadratic
 
 _COSINES = np.cos(np.pi * np.outer(np.arange(FREQUENCIES), np.arange(SIDE) + 0.5) / SIDE)

@@ -62,7 +62,8 @@ def convert(file: IO[bytes], folder: Path, copy: Path) -> Iterator[int]:
         # Both add their stream to the target now, before the first packet is written.
         packets = [_joined(parts, target)] if parts else []
         packets += [_sound_packets(source, sound, target)] if sound else []
-        target.mux(heapq.merge(*packets, key=lambda packet: packet.dts * packet.time_base))
+        for packet in heapq.merge(*packets, key=lambda packet: packet.dts * packet.time_base):
+            target.mux(packet)
 
 
 def _decoded(source: InputContainer, stream: av.VideoStream | av.AudioStream) -> Iterator[Any]:

@@ -53,6 +53,7 @@ def test_a_photo_gives_its_date_and_position_and_its_copies_do_not(item, tmp_pat
         ("a.webm", "libvpx-vp9", "libopus", "video/webm", True),
         ("a.webm", None, "libopus", "audio/webm", True),
         ("a.mp3", None, "libmp3lame", "audio/mpeg", True),
+        ("a.ogg", None, "libopus", "audio/webm", True),
         ("a.wav", None, "pcm_s16le", "audio/mp4", False),
         ("a.avi", "mpeg4", "pcm_s16le", "video/mp4", False),
         ("a.mpg", "mpeg2video", "mp2", "video/mp4", False),
@@ -171,6 +172,7 @@ def test_files_follow_their_item_and_originals_are_for_its_archivists(
     assert client.get(media.file_url).status_code == 404
     client.force_login(archivist)
     assert client.get(original)["Content-Disposition"] == 'attachment; filename="a.txt"'
+    assert original in client.get(item.get_absolute_url()).text
     Collection.objects.update(all_archivists=False)
     assert {client.get(address).status_code for address in (original, media.file_url)} == {404}
 

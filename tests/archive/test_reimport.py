@@ -15,7 +15,7 @@ from tests.archive.made_files import geotagged, write_recording
 
 def cells(report):
     return {
-        (change["identifier"], *cell.values())
+        (change["identifier"], cell["column"], cell["before"], cell["after"])
         for change in report["changes"]
         for cell in change["cells"]
     }

@@ -147,9 +147,10 @@ def _table(
 
 def _fingerprint(run: Import, files: list[File]) -> str:
     digest = hashlib.sha256()
-    for path in dict.fromkeys([*filter(None, [run.spreadsheet]), *(f.path for f in files)]):
+    paths = [Path(run.spreadsheet)] if run.spreadsheet else []
+    for path in dict.fromkeys(paths + [file.path for file in files]):
         with suppress(OSError):  # It is reported when its turn comes.
-            about = Path(path).stat()
+            about = path.stat()
             digest.update(os.fsencode(f"{path} {about.st_size} {about.st_mtime_ns}"))
     return digest.hexdigest()
 
