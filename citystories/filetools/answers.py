@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from citystories.tables import Table, TableError, read_table
+from citystories.tables import Table, TableError, name_key, read_table
 from mlcore.crowd import Kind, Votes
 from mlcore.crowd.votes import Floats
 
 ITEM, WORKER, LABEL = ("item", "task"), ("worker", "volunteer"), ("label", "labels", "answer")
 MANY_LABELS = 20
+NO_VALUE = ("na", "nan", "null")
 Note = Callable[[str], object]
 
 
@@ -73,7 +74,7 @@ def read_answers(
     kind = kind or _guess_kind(said, note)
     items, workers = _numbered(item_cells), _numbered(worker_cells)
     if repeats := len(item_cells) - len(set(zip(item_cells, worker_cells, strict=True))):
-        note(f"{table.name}: {repeats} rows repeat an item and worker. Each counts as an answer.")
+        note(f"{table.name}: rows that repeat an item and worker ({repeats}) count as answers too.")
 
     names = said.names()
     if gold:
@@ -86,12 +87,13 @@ def read_answers(
     if model:
         model_table = read_table(model, expect=[*ITEM, *names])
         columns = _model_columns(model_table, names, kind)
+        if kind != "number" and (unused := set(columns) - names):
+            note(f"{model_table.name}: columns that nobody chose ({_some(unused)}) are labels too.")
         names |= set(columns)
     labels = ["value"] if kind == "number" else sorted(names, key=_natural)
     if not labels:
         raise TableError(table.name, "no answer has a label. Check the label column.")
-    if len({label.casefold() for label in labels}) < len(labels):
-        note(f"{table.name}: some labels differ only in capitals. They count as different labels.")
+    _note_odd_labels(table.name, labels, note)
 
     votes = Votes(
         [items[cell] for cell in item_cells],
@@ -131,7 +133,7 @@ def _read(
     if not said.cells:
         raise TableError(table.name, "there are no labels below the header. Check the file.")
     if blank:
-        note(f"{table.name}: {blank} rows with no label were left out.")
+        note(f"{table.name}: rows with no label were left out ({blank}).")
     return columns, said
 
 
@@ -151,6 +153,18 @@ def _guess_kind(said: _Column, note: Note) -> Kind:
         if len(said.first_row) > MANY_LABELS:
             note(f"{said.file}: the numbers are read as labels. For amounts, use --kind number.")
     return "single"
+
+
+def _note_odd_labels(file: str, labels: list[str], note: Note) -> None:
+    first: dict[str, str] = {}
+    for label in labels:
+        key = label.removesuffix(".0") if re.search(r"\d", label) else name_key(label) or label
+        if first.setdefault(key, label) != label:
+            note(
+                f'{file}: "{first[key]}" and "{label}" count as two labels. If one, spell it alike.'
+            )
+        if key in NO_VALUE:
+            note(f'{file}: "{label}" counts as a label. If it means no answer, remove those rows.')
 
 
 def _model_columns(table: Table, names: set[str], kind: Kind) -> dict[str, int]:
@@ -195,7 +209,7 @@ def _by_item(
     if not matched:
         raise TableError(file, f"none of its items has answers ({_some(items)}). Name them alike.")
     if unmatched := len(names) - len(matched):
-        note(f"{file}: {unmatched} items have no answers, and were left out.")
+        note(f"{file}: items with no answers were left out ({unmatched}).")
     places = [items[names[index]] for index in matched]
     table = np.full((len(items), rows.shape[1]), np.nan)
     table[places] = rows[matched]

@@ -61,7 +61,13 @@ def test_numbers_are_averaged_with_either_decimal_sign(run):
     answers = HEADER + '1,a,1.5\n1,b,"2,5"\n2,a,-4\n2,b,-6\n3,a,\n'
     result = run("aggregate", answers, "--kind", "number", "--method", "majority")
     assert column(result) == {"1": "2", "2": "-5"}
-    assert "1 rows with no label were left out" in result[1]
+    assert "rows with no label were left out (1)" in result[1]
+
+
+def test_labels_that_look_like_slips_are_pointed_out(run):
+    _, notes = run("aggregate", ANSWERS + "9,ann,Cat.\n9,bob,n/a\n")
+    assert '"Cat." and "cat" count as two labels' in notes
+    assert '"n/a" counts as a label' in notes
 
 
 def test_known_answers_are_kept_and_enough_of_them_verify_confidence(run):
@@ -73,7 +79,7 @@ def test_known_answers_are_kept_and_enough_of_them_verify_confidence(run):
 
 def test_a_model_breaks_a_tie_whatever_the_order_of_its_columns(run):
     answers = simulated() + "x,new1,a\nx,new2,b\n"
-    assert "1 items are tied" in run("aggregate", answers, "--method", "majority")[1]
+    assert "Tied items (1)" in run("aggregate", answers, "--method", "majority")[1]
     rows = "".join(f"{0.1 + item % 2 * 0.8},{item},{0.9 - item % 2 * 0.8}\n" for item in range(60))
     result = run("aggregate", answers, "--soft", model="B,item,a\n0.9,x,0.1\n" + rows)
     assert column(result)["x"] == "b"

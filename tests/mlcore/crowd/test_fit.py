@@ -175,6 +175,16 @@ def test_a_fit_needs_no_votes_one_worker_and_any_number_of_labels(kind, n_labels
     assert (proba[:n_votes, 0] > 0.5).all()
 
 
+@pytest.mark.parametrize("kind", ["single", "multi", "number"])
+@pytest.mark.parametrize("n_votes", [0, 90])
+def test_one_known_answer_is_enough_to_fit(crowd, kind, n_votes):
+    sim = crowd(kind, items=30)
+    model = sim.truth + 1 if kind == "number" else sim.model()
+    fitted = sim.fit(sim.votes[:n_votes], model=model, known=sim.known(1), fusion="sum")
+    assert np.isfinite(fitted.proba).all()
+    assert not fitted.verified
+
+
 @pytest.mark.parametrize(
     "change, message",
     [

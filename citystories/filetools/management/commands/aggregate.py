@@ -12,4 +12,4 @@ class Command(MergingCommand):
         fit = self.fit(answers, answers.votes, options)
         self.report(answers, fit, soft=options["soft"])
         if ties := Merger(fit.shared).tied(fit.proba).sum():
-            self.note(f"{ties} items are tied, so their label is arbitrary. See them with --soft.")
+            self.note(f"Tied items ({ties}) have an arbitrary label. See them with --soft.")
