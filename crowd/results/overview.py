@@ -19,6 +19,7 @@ from crowd.results.drawing import all_questions
 from crowd.results.models import Report
 from crowd.results.statistics import accuracy_of
 
+State = Question.State
 FIXED_PANELS = (3, 5)
 LATEST_ANSWERS = 20_000
 DAYS, HOURS = 14, 24
@@ -50,13 +51,18 @@ def overview_of(campaign: Campaign) -> dict[str, Any]:
 
 
 def savings_of(campaign: Campaign) -> dict[str, Any]:
-    """Over the items that volunteers have finished with. What staff did alone saves nothing."""
-    asked = Q(answer_count__gt=0) & ~Q(state__in=(Question.State.OPEN, Question.State.WITHDRAWN))
-    found = (
-        all_questions(campaign)
-        .filter(asked | Q(state=Question.State.SETTLED))
-        .aggregate(items=Count("*"), answers=Sum("answer_count", default=0))
+    """Over the items that needed no more answers. A review that cut the asking short saves none."""
+    enough = Q(answer_count__gte=campaign.fixed_answers or campaign.max_answers)
+    if not campaign.fixed_answers:
+        fewest = 1 if campaign.game.verified else 2
+        enough |= Q(confidence__gte=campaign.accuracy, answer_count__gte=fewest)
+    # Finishing a campaign turns all that was begun into disputes, however few had answered.
+    is_over = campaign.status == Campaign.Status.FINISHED
+    disputed = Q(state=State.DISPUTED) & (enough if is_over else Q(answer_count__gt=0))
+    finished = all_questions(campaign).filter(
+        Q(state=State.SETTLED) | Q(state=State.REVIEWED) & enough | disputed
     )
+    found = finished.aggregate(items=Count("*"), answers=Sum("answer_count", default=0))
     panels = {size: size * found["items"] for size in FIXED_PANELS}
     return {
         **found,

@@ -118,12 +118,12 @@ class BlindQuestionSerializer(serializers.Serializer[Question]):
 
 
 class LabelSerializer(BlindQuestionSerializer):
-    value = serializers.SerializerMethodField()
+    value = serializers.SerializerMethodField("plain_value")
     known_source = serializers.CharField()
     explanation = serializers.CharField()
     is_example = serializers.BooleanField()
 
-    def get_value(self, question: Question) -> list[str]:
+    def plain_value(self, question: Question) -> list[str]:
         return list(question.campaign.game.plain(question.known))
 
 

@@ -91,13 +91,17 @@ def test_the_overview_counts_answers_saved_and_still_needed(desk, make_campaign,
     campaign = make_campaign(8, known=1, fixed_answers=2)
     for name in "ab":
         simulate(campaign, name, campaign.questions.order_by("pk")[1:5], ["event"])
+    cut_short = campaign.questions.order_by("pk").last()
+    simulate(campaign, "c", [cut_short])
+    for question in (cut_short, campaign.questions.order_by("pk")[1]):
+        desk.call("post", f"review/{question.pk}/", value=["event"])
     refit(campaign)
     found = desk.call("get", "report/")
     assert [panel["saved"] for panel in found["savings"]["against"]] == [4, 12]
-    assert (found["answers"], found["volunteers"], found["answers_to_come"]) == (8, 2, 6)
+    assert (found["answers"], found["volunteers"], found["answers_to_come"]) == (9, 3, 4)
     page = desk.page()
     assert "12 saved against a fixed 5" in page.text
-    assert sum(count for _time, count in page.context["activity"]) == 8
+    assert sum(count for _time, count in page.context["activity"]) == 9
 
 
 def test_a_failed_download_is_shown_while_its_retry_waits(desk, make_campaign, settings):

@@ -217,3 +217,21 @@ def test_one_click_on_the_studio_removes_the_sample(desk, client, make_collectio
     make_collection(1, is_sample=True)
     assert "/sample/remove/" in client.get("/studio/").text
     assert "Begin with your photographs" in client.post("/sample/remove/", follow=True).text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"accuracy": "NaN"},
+        {"min_seconds": "NaN"},
+        {"budget": 10**30},
+        {"settings": {"method": ["x"]}},
+        {"categories": []},
+        {"shown": ["column:nothing"]},
+        {"title": "a\0b"},
+    ],
+)
+def test_a_bad_change_over_the_api_is_refused(desk, make_campaign, body):
+    stamp = make_campaign(1).stamp
+    desk.call("patch", expect=400, **body)
+    assert Campaign.objects.get().stamp == stamp

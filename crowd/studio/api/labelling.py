@@ -1,5 +1,7 @@
 """Staff's blind labels: those that set a campaign up, and the audit's."""
 
+from typing import Any
+
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -23,7 +25,7 @@ class Labels(StaffView):
     def get(self, request: Request, slug: str) -> Response:
         """The known answers, the examples first."""
         known = labels.labelled(self.campaign).select_related("item")
-        page = self.paginate_queryset(known.order_by("-is_example", "pk"))
+        page: Any = self.paginate_queryset(known.order_by("-is_example", "pk"))
         return self.get_paginated_response(s.LabelSerializer(page, many=True).data)
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from citystories.accounts.permissions import person
-from crowd.campaigns.models import Campaign, Question
+from crowd.campaigns.models import Campaign
 from crowd.results import bulk as in_bulk
 from crowd.results.drawing import live_questions
 from crowd.results.evidence import last_answer
@@ -69,7 +69,7 @@ def grid(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return render(request, "studio/review.html", context)
 
 
-def after(pile: QuerySet[Question], mark: str) -> QuerySet[Question]:
+def after(pile: QuerySet[Any], mark: str) -> QuerySet[Any]:
     """By place in the order: page numbers would pass over as many items as were just reviewed."""
     with suppress(ValueError):
         rank, pk = mark.split("_")
