@@ -41,7 +41,7 @@ def manifest(collection: Collection, site: str) -> Iterator[bytes]:
         described["summary"] = _text(collection.description)
     writer = _Canvases(address, site)
     canvases = (
-        [canvas for item in batch for canvas in writer.of(item)]
+        (canvas for item in batch for canvas in writer.of(item))
         for batch in batches(collection, _FIELDS, PUBLISHED, _MEDIA)
     )
     return with_list(head | described, "items", canvases)

@@ -33,15 +33,16 @@ def geojson(collection: Collection, _site: str) -> Iterator[bytes]:
     layout = layout_of(collection)
     fields = list(dict.fromkeys([*layout.needs, "latitude", "longitude"]))
     found = batches(collection, fields, LIVE, ["name"] if layout.files else [])
-    features = ([_feature(item, layout) for item in batch] for batch in found)
+    features = ((_feature(item, layout) for item in batch) for batch in found)
     return with_list({"type": "FeatureCollection", "name": collection.title}, "features", features)
 
 
-def with_list(head: Values, key: str, parts: Iterable[list[Values]]) -> Iterator[bytes]:
+def with_list(head: Values, key: str, parts: Iterable[Iterable[Values]]) -> Iterator[bytes]:
     """An object whose last member is a list too long to hold."""
     yield orjson.dumps(head | {key: []}).removesuffix(b"]}")
     for number, part in enumerate(parts):
-        yield (b",\n" if number else b"\n") + orjson.dumps(part)[1:-1]
+        # One by one: a batch of nested objects keeps the garbage collector busy.
+        yield (b",\n" if number else b"\n") + b",\n".join(map(orjson.dumps, part))
     yield b"\n]}\n"
 
 
