@@ -193,7 +193,7 @@ def assess(record: Record, *, bar: float) -> Assessment:
     if under:
         shown, rows = min(under, key=lambda found: found[0].z)
         level = "failing" if shown.z < -FAILING_Z else "doubt"
-    elif overall.evidence >= ENOUGH_EVIDENCE and overall.z > 1:
+    elif overall.z > (1 if overall.evidence >= ENOUGH_EVIDENCE else PROVEN_Z):
         level = "proven" if overall.z > PROVEN_Z and len(rows) >= WINDOWS[-3] else "good"
     elif record.is_known.sum() >= WINDOWS[1] and _plain(record, record.is_known, bar).z > 2:
         level, shown = "good", _plain(record, record.is_known, bar)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
+from citystories.accounts.permissions import may
 from crowd.campaigns import leases, sql
 from crowd.campaigns.beliefs import COUNTED_ANSWERS
 from crowd.campaigns.leases import Held
@@ -125,7 +126,8 @@ def perhaps_gold(status: Status) -> Held | None:
         return None
     found = fresh_gold(seat, places=1, each=4)
     if not found:
-        if status.gold_seen is None:
+        # Staff have seen the gold because they labelled it, and more would not help.
+        if status.gold_seen is None and not may(seat.volunteer, "curate"):
             status.change(gold_seen=pool_of(seat.campaign).count())
         return None
     if status.gold_seen is not None:

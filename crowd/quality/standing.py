@@ -141,11 +141,11 @@ def assess_people(campaign: Campaign, people: Collection[int]) -> dict[int, Asse
     recent = campaign.answers.order_by("-pk").values_list("question", flat=True)[:RECENT]
     panel = Panel(reader, {*recent, *(a.question for given in answers.values() for a in given)})
     found = panel.assess(answers, among=set(panel.levels))
-    if failing := {who: answers[who] for who in found if found[who].level == "failing"}:
+    if under := {who: answers[who] for who in found if found[who].level in ("doubt", "failing")}:
         levels = panel.levels | {who: found[who].level for who in found}
         sound = {who for who, level in levels.items() if level in SOUND}
-        for who, second in panel.assess(failing, among=sound).items():
-            found[who] = second if second.level == "failing" else second._replace(level="doubt")
+        for who, second in panel.assess(under, among=sound).items():
+            found[who] = found[who]._replace(level="doubt") if second.level == "unknown" else second
     return found
 
 
