@@ -21,6 +21,7 @@ from functools import cache
 from typing import IO
 
 import httpx
+import psutil
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -146,7 +147,9 @@ def _addresses(url: httpx.URL) -> list[str]:
         raise FetchError(message % {"host": url.host}, transient=True) from None
     addresses = [str(address[0]) for *_kind, address in found]
     allowed = {host.strip().lower() for host in settings.FETCH_ALLOW}
-    if allowed.isdisjoint({url.host, url.netloc.decode()}) and not all(map(is_public, addresses)):
+    own = {each.address for interface in psutil.net_if_addrs().values() for each in interface}
+    is_outside = all(is_public(address) and address not in own for address in addresses)
+    if not is_outside and allowed.isdisjoint({url.host, url.netloc.decode()}):
         raise FetchError(
             _(
                 "%(host)s is in this server's own network, so it was not contacted. "

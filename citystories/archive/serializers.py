@@ -20,7 +20,7 @@ ACCESS = ("all_archivists", "archivists")
 
 
 class CollectionSerializer(serializers.ModelSerializer[Collection]):
-    item_count = serializers.IntegerField(source="items.count", read_only=True)
+    item_count = serializers.SerializerMethodField()
     columns = serializers.ListField(child=serializers.CharField(), read_only=True)
     all_archivists = serializers.BooleanField(read_only=True, help_text="Shown to admins.")
     archivists: Any = serializers.SlugRelatedField("username", many=True, read_only=True)
@@ -39,6 +39,9 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
         ]
         read_only_fields = ["is_sample"]
         extra_kwargs = {"slug": {"required": False}}
+
+    def get_item_count(self, collection: Collection) -> int:
+        return collection.items.visible_to(self.context["request"].user).count()
 
     def to_representation(self, collection: Collection) -> dict[str, Any]:
         if not may(self.context["request"].user, "administer"):

@@ -35,6 +35,7 @@ VERBS = {
     "unmarked sensitive": _("No longer sensitive"),
     "reported": _("Reported by a visitor"),
     "report closed": _("Closed a report"),
+    "reimported": _("Changed by an import"),
     "attached": _("Added a file"),
     "detached": _("Removed a file"),
     "given": _("Uploaded"),
