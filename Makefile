@@ -24,4 +24,6 @@ lint: install
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "City-Stories needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --editable '.[dev]'
+	@# The tests' IIIF validator caps Pillow below the version that the product needs.
+	$(BIN)/pip install --no-deps 'iiif-prezi3>=3.1,<4'
 	touch $@

@@ -234,7 +234,7 @@ def _advance(
     described = [
         change.description for change in changes if change.entry.cells and not change.excluded
     ]
-    unread = [d.date for d in described if d.date and d.year_from is None]
+    unread = [d.date for d in described if d.date and d.year_from is None and d.year_to is None]
     counts = {name: outcomes[name] for name in OUTCOMES}
     counts["pictures"] = sum(len(change.new_pictures) for change in changes)
     counts["unread_dates"] = len(unread)
