@@ -9,18 +9,20 @@ from django.urls import reverse
 from citystories.archive.models import Item
 from crowd.campaigns.models import Campaign
 from crowd.results.drawing import live_questions, shuffled
+from crowd.visitors.links import address_of, kind_of
 
 PREVIEWED = 10
 
 
 def share_link(campaign: Campaign, request: HttpRequest | None = None) -> str | None:
-    link = campaign.links.filter(is_active=True, invites=True).order_by("pk").first()
+    """The oldest invitation that is still open; never a kiosk's or a class's."""
+    invitations = campaign.links.filter(is_active=True, invites=True).order_by("pk")
+    link = next((link for link in invitations if kind_of(link) == "link"), None)
     if link is None:
         return None
-    path = reverse("play:join", args=[link.code])
-    if request and not settings.SITE_URL:
-        return request.build_absolute_uri(path)
-    return f"{settings.SITE_URL}{path}"
+    if request:
+        return address_of(request, link)
+    return settings.SITE_URL + reverse("play:join", args=[link.code])
 
 
 def card_of(campaign: Campaign, item: Item, *, route: str = "archive:media") -> dict[str, Any]:
