@@ -9,6 +9,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
+from citystories.jobs.queue import start_job
 from crowd.campaigns import sql
 from crowd.campaigns.beliefs import CLOSED, OPEN, STORE, conclude, stored
 from crowd.campaigns.models import Campaign, Offer, Question
@@ -38,7 +39,8 @@ def refit(campaign: Campaign) -> None:
     with transaction.atomic():
         now = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).first()
         if now is None or now.stamp != campaign.stamp:
-            return  # Staff changed the campaign meanwhile, which has queued another refit.
+            start_job("results.refit", campaign_id=campaign.pk)  # Staff changed it meanwhile.
+            return
         was_verified = campaign.game.verified
         now.change(estimate=fitted.estimate)
     sql.run_in_batches(
