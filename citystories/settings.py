@@ -33,6 +33,13 @@ BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
 WEB_PROCESSES = env.int("CITYSTORIES_WEB_PROCESSES", 2)
 WEB_THREADS = env.int("CITYSTORIES_WEB_THREADS", 4)
 FETCH_ALLOW = env.list("CITYSTORIES_FETCH_ALLOW", default=[])
+SPARQL_ENDPOINT = env.str("CITYSTORIES_SPARQL_ENDPOINT", "https://dbpedia.org/sparql")
+SPOTLIGHT_URL = env.str(
+    "CITYSTORIES_SPOTLIGHT_URL", "https://api.dbpedia-spotlight.org/{language}/annotate"
+)
+LOOK_UP_TIMEOUT = env.int("CITYSTORIES_LOOK_UP_TIMEOUT", 15)
+SPACY_PIPELINES = env.bool("CITYSTORIES_SPACY_PIPELINES", True)
+GAZETTEER = env.str("CITYSTORIES_GAZETTEER", "500")
 
 INSTALLED_APPS = [
     "django.contrib.auth",

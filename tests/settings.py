@@ -7,6 +7,10 @@ import tempfile
 
 os.environ["CITYSTORIES_HOME"] = tempfile.mkdtemp(prefix="citystories-test-")
 os.environ["CITYSTORIES_ENCODER"] = "off"
+os.environ["CITYSTORIES_GAZETTEER"] = os.environ["CITYSTORIES_SPACY_PIPELINES"] = "off"
+# A closed port, so that no test can reach DBpedia.
+os.environ["CITYSTORIES_SPARQL_ENDPOINT"] = "http://127.0.0.1:9/sparql"
+os.environ["CITYSTORIES_SPOTLIGHT_URL"] = "http://127.0.0.1:9/{language}/annotate"
 atexit.register(shutil.rmtree, os.environ["CITYSTORIES_HOME"], ignore_errors=True)
 # A person's own installation is never the test database.
 os.environ["CITYSTORIES_DATABASE_URL"] = os.environ.get("CITYSTORIES_TEST_DATABASE_URL", "")

@@ -1,0 +1,1 @@
+"""Asking DBpedia, and keeping what it said."""

@@ -1,0 +1,1 @@
+"""Two linkers behind `passages.Linker`, and the archive's own word, which outranks both."""

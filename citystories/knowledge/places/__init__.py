@@ -1,0 +1,1 @@
+"""Place names, found and located with no network."""

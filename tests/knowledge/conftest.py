@@ -1,0 +1,1 @@
+from tests.knowledge.services import dbpedia, linked  # noqa: F401
