@@ -25,7 +25,6 @@ from citystories.archive.collections import (
     update_collection,
 )
 from citystories.archive.downloads import SIZES, export_reply, picture_reply
-from citystories.archive.duplicates import duplicates_in
 from citystories.archive.exports import FORMATS
 from citystories.archive.importing.pairing import pair, unpair
 from citystories.archive.importing.runs import discard_import, start_import, stop_import
@@ -35,8 +34,9 @@ from citystories.archive.importing.uploads import (
     begin_upload,
     received_files,
 )
+from citystories.archive.media.duplicates import duplicates_in
+from citystories.archive.media.streaming import file_reply, original_reply
 from citystories.archive.models import Collection, Import
-from citystories.archive.streaming import file_reply, original_reply
 
 
 def valid(serializer: Any) -> dict[str, Any]:

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 
 from citystories import tables
 from citystories.accounts.permissions import person, requires
-from citystories.archive import kinds, readers
+from citystories.archive import readers
 from citystories.archive.forms import ImportChoicesForm, MappingForm, PairForm
 from citystories.archive.importing import pairing, runs
 from citystories.archive.importing.uploads import received_files
+from citystories.archive.media import kinds
 from citystories.archive.models import Collection, Import, ImportProblem
 
 PROBLEMS_PER_PAGE, CHANGES_PER_PAGE, FILES_PER_PAGE = 25, 50, 12

@@ -4,10 +4,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from citystories.archive.collections import deletion_steps
-from citystories.archive.converting import conversion_steps
-from citystories.archive.duplicates import duplicate_steps
 from citystories.archive.importing.pipeline import import_steps
 from citystories.archive.importing.runs import discard_import
+from citystories.archive.media.converting import conversion_steps
+from citystories.archive.media.duplicates import duplicate_steps
 from citystories.archive.models import Import
 from citystories.jobs.registry import JobError, Progress, every, job
 from citystories.tables import TableError

@@ -12,10 +12,10 @@ from citystories import tables
 from citystories.accounts.permissions import person, requires
 from citystories.archive.collections import delete_collection, set_access, update_collection
 from citystories.archive.downloads import export_reply, picture_reply
-from citystories.archive.duplicates import duplicates_in
 from citystories.archive.forms import AccessForm, CollectionForm, DeletionForm
+from citystories.archive.media.duplicates import duplicates_in
+from citystories.archive.media.streaming import file_reply, original_reply
 from citystories.archive.models import Collection
-from citystories.archive.streaming import file_reply, original_reply
 
 DUPLICATES_PER_PAGE = 24
 

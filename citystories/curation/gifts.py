@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy
 
 from citystories.accounts.models import Event, User, record
 from citystories.accounts.permissions import Visitor
-from citystories.archive.attaching import attach_file
 from citystories.archive.fields import columns_by_field
-from citystories.archive.kinds import kind_of
+from citystories.archive.media.attaching import attach_file
+from citystories.archive.media.kinds import kind_of
 from citystories.archive.models import Collection, Item, Media, SearchText, Statement
 from citystories.archive.values import dates
 from citystories.archive.values.rights import STATEMENTS

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from citystories.accounts.models import Event, User, record
-from citystories.archive.attaching import remove_media
+from citystories.archive.media.attaching import remove_media
 from citystories.archive.models import Item, Media, SearchText, Statement
 from citystories.curation.models import AddedWords, Gift, Report
 from citystories.jobs.registry import Progress

@@ -4,7 +4,7 @@ import av
 import numpy as np
 from PIL import ExifTags, Image
 
-from citystories.archive import pictures  # noqa: F401 - teaches Pillow HEIC
+from citystories.archive.media import pictures  # noqa: F401 - teaches Pillow HEIC
 
 
 def geotagged(path):

@@ -4,7 +4,7 @@ import numpy as np
 from django.urls import reverse
 from PIL import Image, ImageEnhance
 
-from citystories.archive.fingerprints import earliest_lookalikes
+from citystories.archive.media.fingerprints import earliest_lookalikes
 from citystories.archive.models import Item
 from tests.archive.made_files import landscape
 

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from citystories.archive.fetching import FetchError, fetch, is_public
-from citystories.archive.iiif_images import image_address
+from citystories.archive.media.iiif_images import image_address
 from citystories.archive.models import Item
 from tests.archive.made_files import landscape, write_recording
 

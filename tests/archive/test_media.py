@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from PIL import Image
 
-from citystories.archive.attaching import attach_file, remove_media
+from citystories.archive.media.attaching import attach_file, remove_media
 from citystories.archive.models import Collection, Item, Media
 from citystories.jobs.queue import latest_job
 from citystories.jobs.registry import definition

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from citystories.archive.pictures import PictureError, make_copies
+from citystories.archive.media.pictures import PictureError, make_copies
 
 
 def saved(picture: Image.Image, kind: str, **options: Any) -> io.BytesIO:

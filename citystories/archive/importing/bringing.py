@@ -11,10 +11,10 @@ from citystories.archive.importing.entries import Entry
 from citystories.archive.importing.errors import Problem
 from citystories.archive.importing.files import File
 from citystories.archive.importing.remote import Fetcher
-from citystories.archive.kinds import RECORDINGS, kind_of
+from citystories.archive.media.kinds import RECORDINGS, kind_of
+from citystories.archive.media.pictures import PictureError
+from citystories.archive.media.renditions import check_file, checksum_of, render, storage_base
 from citystories.archive.models import Import, Media
-from citystories.archive.pictures import PictureError
-from citystories.archive.renditions import check_file, checksum_of, render, storage_base
 
 
 def new_media(run: Import, file: File) -> Media:

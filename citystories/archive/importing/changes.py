@@ -19,7 +19,7 @@ from citystories.archive.importing.entries import Entry
 from citystories.archive.importing.errors import Problem
 from citystories.archive.importing.licences import admits
 from citystories.archive.importing.matching import path_parts, stem
-from citystories.archive.kinds import kind_of
+from citystories.archive.media.kinds import kind_of
 from citystories.archive.models import Collection, Import, ImportProblem, Item, Media
 
 STORED = (

@@ -17,7 +17,7 @@ from urllib.parse import quote, unquote_to_bytes
 from django.utils.translation import gettext as _
 
 from citystories.archive.importing.errors import ImportRefused
-from citystories.archive.kinds import suffix_of
+from citystories.archive.media.kinds import suffix_of
 
 MAX_ZIP_ENTRIES = 500_000
 MAX_FILE_BYTES = 4 << 30

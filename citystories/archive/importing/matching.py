@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from citystories.archive.importing.files import File
-from citystories.archive.kinds import KINDS, kind_of
+from citystories.archive.media.kinds import KINDS, kind_of
 from citystories.archive.values import is_blank
 from citystories.archive.words import words
 

@@ -8,16 +8,16 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from citystories.archive.attaching import attach_content, remove_media
 from citystories.archive.importing.bringing import new_media
 from citystories.archive.importing.errors import ImportRefused
 from citystories.archive.importing.files import file_at
 from citystories.archive.importing.matching import stem
 from citystories.archive.importing.runs import start_import
 from citystories.archive.importing.suggesting import suggest_from_exif
-from citystories.archive.kinds import kind_of
+from citystories.archive.media.attaching import attach_content, remove_media
+from citystories.archive.media.kinds import kind_of
+from citystories.archive.media.pictures import PictureError, make_copies
 from citystories.archive.models import Import, ImportProblem, Item, Media
-from citystories.archive.pictures import PictureError, make_copies
 
 
 def files_without_row(run: Import) -> QuerySet[ImportProblem]:

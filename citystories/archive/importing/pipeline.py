@@ -18,9 +18,8 @@ from django.utils.translation import gettext as _
 
 from citystories import tables
 from citystories.accounts.models import record
-from citystories.archive import kinds, readers
+from citystories.archive import readers
 from citystories.archive.collections import create_collection, update_collection
-from citystories.archive.duplicates import duplicate_steps
 from citystories.archive.fields import KNOWN_NAMES
 from citystories.archive.importing.changes import Change, Comparer
 from citystories.archive.importing.describing import Describer
@@ -32,6 +31,8 @@ from citystories.archive.importing.planning import Plan, kept_mapping, plan_tabl
 from citystories.archive.importing.storing import Writes
 from citystories.archive.importing.unmatched import completed
 from citystories.archive.importing.uploads import clear_uploads
+from citystories.archive.media import kinds
+from citystories.archive.media.duplicates import duplicate_steps
 from citystories.archive.models import Collection, Import, ImportChange, ImportProblem, Media
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 from django.utils.translation import gettext as _
 
 from citystories.archive.fetching import FetchError, Reply, download
-from citystories.archive.iiif_images import image_address
 from citystories.archive.importing.files import MAX_FILE_BYTES, MAX_NAME_LENGTH
-from citystories.archive.kinds import SUFFIXES, suffix_of
+from citystories.archive.media.iiif_images import image_address
+from citystories.archive.media.kinds import SUFFIXES, suffix_of
 
 MAX_SECONDS = 1800
 PAUSES = (1, 4)  # seconds before the second and the third try

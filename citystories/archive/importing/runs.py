@@ -10,9 +10,8 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from citystories.archive import kinds, readers
+from citystories.archive import readers
 from citystories.archive.collections import checked_slug
-from citystories.archive.duplicates import duplicates_in
 from citystories.archive.fields import Mapping
 from citystories.archive.importing.errors import ImportRefused
 from citystories.archive.importing.files import is_zip
@@ -20,6 +19,8 @@ from citystories.archive.importing.guessing import check_one_column_each
 from citystories.archive.importing.licences import checked_licences
 from citystories.archive.importing.pipeline import FROM_THE_START
 from citystories.archive.importing.planning import table_mapping
+from citystories.archive.media import kinds
+from citystories.archive.media.duplicates import duplicates_in
 from citystories.archive.models import Import
 from citystories.jobs.models import Job
 from citystories.jobs.queue import cancel_job, latest_job, start_job

@@ -9,11 +9,11 @@ import json
 from django.db import connection
 
 from citystories.accounts.models import Event
-from citystories.archive.attaching import set_covers
 from citystories.archive.importing.changes import Change, Comparer
 from citystories.archive.importing.describing import Description
 from citystories.archive.importing.restricting import restrict
 from citystories.archive.importing.suggesting import suggest_from_exif
+from citystories.archive.media.attaching import set_covers
 from citystories.archive.models import Item, Media, SearchText
 from citystories.jobs.queue import start_job
 

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from citystories.archive.kinds import RECORDINGS
+from citystories.archive.media.kinds import RECORDINGS
+from citystories.archive.media.pictures import PictureError
+from citystories.archive.media.renditions import store
 from citystories.archive.models import Media
-from citystories.archive.pictures import PictureError
-from citystories.archive.renditions import store
 from citystories.jobs.registry import Progress
 
 
@@ -28,7 +28,7 @@ def conversion_steps() -> Iterator[Progress]:
 
 
 def _convert(media: Media, folder: Path) -> Iterator[Progress]:
-    from citystories.archive.playable import convert  # FFmpeg is heavy
+    from citystories.archive.media.playable import convert  # FFmpeg is heavy
 
     copy = folder / "whole.mp4"
     with (

@@ -11,7 +11,7 @@ from typing import IO, Any
 import av
 from av.container import InputContainer, OutputContainer
 
-from citystories.archive.recordings import opened, tracks
+from citystories.archive.media.recordings import opened, tracks
 
 FILM_SIDE = 1920
 PART_SECONDS = 10

@@ -12,8 +12,8 @@ from av.container import InputContainer
 from django.utils.translation import gettext as _
 from PIL import Image, ImageDraw
 
-from citystories.archive.exif import Embedded, read_tags
-from citystories.archive.pictures import DAMAGED, PictureError
+from citystories.archive.media.exif import Embedded, read_tags
+from citystories.archive.media.pictures import DAMAGED, PictureError
 
 MAX_FRAME_PIXELS = 8192 * 4320
 WAVE_BARS = 56

@@ -15,9 +15,9 @@ from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
 from citystories.archive.collections import picture_folder
-from citystories.archive.kinds import SUFFIXES, kind_of, suffix_of
+from citystories.archive.media.kinds import SUFFIXES, kind_of, suffix_of
+from citystories.archive.media.pictures import Copies, check_picture, make_copies, poster_copies
 from citystories.archive.models import Item, Media
-from citystories.archive.pictures import Copies, check_picture, make_copies, poster_copies
 
 
 def checksum_of(file: IO[bytes]) -> str:
@@ -38,7 +38,7 @@ def check_file(file: IO[bytes], name: str) -> None:
     kind = kind_of(name)
     if kind == Item.Kind.IMAGE:
         return check_picture(file)
-    from citystories.archive import documents, recordings  # FFmpeg and PDFium are heavy
+    from citystories.archive.media import documents, recordings  # FFmpeg and PDFium are heavy
 
     if kind == Item.Kind.DOCUMENT:
         documents.first_page(file)
@@ -68,7 +68,7 @@ def render(media: Media, file: IO[bytes], base: str, *, keep_original: bool) -> 
 
 
 def _document(media: Media, file: IO[bytes], base: str) -> Copies:
-    from citystories.archive import documents
+    from citystories.archive.media import documents
 
     if media.kind == Item.Kind.TEXT:
         text = documents.read_text(file)
@@ -83,7 +83,7 @@ def _document(media: Media, file: IO[bytes], base: str) -> Copies:
 
 
 def _recording(media: Media, file: IO[bytes], base: str) -> Copies:
-    from citystories.archive import playable, recordings
+    from citystories.archive.media import playable, recordings
 
     recording = recordings.read_recording(file)
     media.kind = Item.Kind.VIDEO if recording.is_film else Item.Kind.AUDIO

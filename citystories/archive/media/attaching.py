@@ -12,9 +12,9 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
+from citystories.archive.media.pictures import PictureError
+from citystories.archive.media.renditions import checksum_of, render, storage_base
 from citystories.archive.models import Item, Media
-from citystories.archive.pictures import PictureError
-from citystories.archive.renditions import checksum_of, render, storage_base
 from citystories.jobs.queue import start_job
 
 MAX_NAME_LENGTH = 500

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from citystories.archive.pictures import WEB_SIDE
+from citystories.archive.media.pictures import WEB_SIDE
 
 
 def image_address(service: str, info: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 from PIL import Image
 
-from citystories.archive.pictures import DAMAGED, WEB_SIDE, PictureError
+from citystories.archive.media.pictures import DAMAGED, WEB_SIDE, PictureError
 
 MAX_TEXT_BYTES = 16 << 20
 PAGE_LINES, LINE_LETTERS = 24, 50

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from citystories.archive.fingerprints import earliest_lookalikes
+from citystories.archive.media.fingerprints import earliest_lookalikes
 from citystories.archive.models import Collection, Item, Media
 from citystories.jobs.registry import Progress
 

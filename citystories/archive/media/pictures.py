@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from citystories.archive.exif import Embedded, read_exif
-from citystories.archive.fingerprints import fingerprint
-from citystories.archive.kinds import KINDS
+from citystories.archive.media.exif import Embedded, read_exif
+from citystories.archive.media.fingerprints import fingerprint
+from citystories.archive.media.kinds import KINDS
 
 SUFFIXES = frozenset(suffix for suffix, kind in KINDS.items() if kind == "image")
 FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]

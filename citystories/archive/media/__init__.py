@@ -1,0 +1,1 @@
+"""An item's files: pictures, recordings and documents, their copies for the web, their likeness."""
