@@ -13,7 +13,7 @@ from mlcore.crowd import Terms
 
 VARIANTS = {
     "default": Terms(),
-    "random order": Terms(uncertainty=0),
+    "none: one item after another": Terms(uncertainty=0),
     "no patience limit": Terms(patience=np.inf),
     "error reduction instead": Terms(uncertainty=0, error_reduction=1),
     "with disagreement": Terms(disagreement=0.3),
