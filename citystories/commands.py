@@ -1,5 +1,7 @@
 """What all commands share: a failure is one clear line and a non-zero exit."""
 
+import os
+import sys
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -16,5 +18,8 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+        except BrokenPipeError:  # As in `| head`: the reader has what it wanted.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
         except (TableError, OSError) as error:
             raise CommandError(str(error)) from error

@@ -76,9 +76,13 @@ def conclude(
     if state == OPEN and (out_of_people or skips >= SKIPS_TO_DISPUTE):
         state, wanted = DISPUTED, 0
     # With no limit on answers, the order changes nothing but how soon results come: so finish what
-    # is started. Under a budget or a deadline, every answer goes where it is worth most.
-    unlimited = campaign.budget is None and campaign.deadline is None
-    head_start = 1.0 if min_answers or (unlimited and tally.answers) else 0.0
+    # is started. Under a budget or a deadline, every answer goes where it is worth most, once a
+    # person has seen each item that the model may not settle.
+    if campaign.budget is None and campaign.deadline is None:
+        is_ahead = tally.answers > 0
+    else:
+        is_ahead = not tally.people and not campaign.rule.model_may_settle
+    head_start = 2.0 if min_answers else float(is_ahead)
     return Position(state, wanted, head_start + verdict.worth + shuffle(pk))
 
 

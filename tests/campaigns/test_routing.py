@@ -51,6 +51,16 @@ def test_what_is_started_is_finished_first(make_campaign, player):
     assert {offer["title"] for offer in first} == {offer["title"] for offer in second}
 
 
+def test_a_budget_shows_every_item_to_someone_before_any_is_asked_twice(
+    make_campaign, player, run_jobs
+):
+    campaign = make_campaign(items=8, budget=8)
+    run_jobs()
+    Question.objects.update(prior=dict.fromkeys(campaign.game.keys, 0.01))
+    offers = player(campaign, "ann").play(["event"], most=3) + player(campaign, "bob").play()
+    assert len({offer["title"] for offer in offers}) == len(offers) == 7  # Ann still holds one.
+
+
 def test_under_a_budget_the_least_certain_question_comes_first(make_campaign, player, run_jobs):
     campaign = make_campaign(
         items=6, budget=3, settings={"categories": ["cat", "dog"]}, start=False
