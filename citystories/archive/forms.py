@@ -59,6 +59,14 @@ class ImportChoicesForm(forms.Form):
         required=False,
         help_text=_("This server then contacts the sites that the records name."),
     )
+    look_up_names = forms.BooleanField(
+        label=_("Look up people, places and events in DBpedia"),
+        required=False,
+        help_text=_(
+            "Words from the catalogue are sent to DBpedia, an outside service, "
+            "except those of sensitive, hidden and embargoed items."
+        ),
+    )
     licences = forms.MultipleChoiceField(
         label=_("Let in only new records with these rights"),
         choices=CHOICES,

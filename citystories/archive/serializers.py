@@ -140,6 +140,9 @@ class StartSerializer(serializers.Serializer[None]):
     fetch_media = serializers.BooleanField(
         required=False, allow_null=True, help_text="Follow the URLs and IIIF services in records."
     )
+    look_up_names = serializers.BooleanField(
+        required=False, allow_null=True, help_text="From now on, send catalogue words to DBpedia."
+    )
     dry_run = serializers.BooleanField(default=False, help_text="Only report what would change.")
 
 
@@ -162,6 +165,7 @@ class ImportSerializer(serializers.ModelSerializer[Import]):
             *("id", "url", "collection", "state", "dry_run", "done", "total", "activity", "error"),
             *("created", "updated", "unchanged", "pictures", "problem_count"),
             *("excluded", "duplicates", "changed_columns", "licences", "fetch_media", "pairs"),
+            "look_up_names",
             *("mapping", "notes", "preview"),
         ]
 

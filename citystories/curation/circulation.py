@@ -65,6 +65,7 @@ def change(item: Item, by: User | None, verb: str, provided: Q, **fields: Any) -
         record(by, verb, item, **detail)
         if fields.get("status") == Status.SHOWN or fields == {"embargo_until": None}:
             start_job("campaigns.extend", collection_id=item.collection_id)
+            start_job("knowledge.link", collection_id=item.collection_id)
     for name, value in fields.items():
         setattr(item, name, value)
     return True

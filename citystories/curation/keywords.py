@@ -6,6 +6,7 @@ from citystories.archive.models import Item
 from citystories.archive.words import fold, words
 from citystories.curation.current import SINGLE_FIELDS, current, wording
 from citystories.curation.models import AddedWords
+from citystories.jobs.queue import start_job
 
 MAX_WORDS = 10
 WITHIN_WORDS_FROM = 5  # letters: "kirche" finds "Lutherkirche", but "art" does not find "chart"
@@ -35,3 +36,4 @@ def refresh_words(item: Item) -> None:
     AddedWords.objects.bulk_create(
         [row], update_conflicts=True, unique_fields=["item"], update_fields=["title", "text"]
     )
+    start_job("knowledge.link", collection_id=item.collection_id)

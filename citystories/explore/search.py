@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce, NullIf
 from citystories.archive.models import Item, Statement
 from citystories.archive.words import fold
 from citystories.curation.keywords import beginning, has_word, query_words
+from citystories.knowledge.models import Reading
 
 SEARCHED_FIELDS = ("category", "tag")
 MAX_STATED_VALUES = 50
@@ -17,7 +18,8 @@ MAX_STATED_VALUES = 50
 def search(items: QuerySet[Item], query: str) -> QuerySet[Item]:
     """Those of `items` that have every word, the best first, each with a `score` up to 1.
 
-    A word counts where a word of the catalogue, an edit or an accepted category starts with it.
+    A word counts where a word of the catalogue, an edit or an accepted category starts with it,
+    or a word of a linked entity's name in any of its languages.
     It counts for more as a whole word, and for most in the title, which is the edited one if
     there is one. Without words, all items in their order.
     """
@@ -34,6 +36,7 @@ def search(items: QuerySet[Item], query: str) -> QuerySet[Item]:
     scores = []
     for word in wanted:
         start, found = beginning(word), has_word(word)
+        found |= Q(pk__in=Reading.objects.filter(words__contains=start).values("item"))
         whole = Q(search_text__text__contains=f" {word} ")
         whole |= Q(added_words__text__contains=f" {word} ")
         if named := [Q(value=value) for value, text in stated.items() if start in text]:

@@ -3,18 +3,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from citystories.archive.forms import ImportChoicesForm
 from citystories.knowledge.models import MAX_NAME, Linking
 
 
 class LinkingForm(forms.Form):
-    look_up = forms.BooleanField(
-        label=_("Look up people, places and events in DBpedia"),
-        required=False,
-        help_text=_(
-            "This sends words from the catalogue to DBpedia, an outside service, "
-            "except those of sensitive, hidden and embargoed items."
-        ),
-    )
+    look_up = ImportChoicesForm.base_fields["look_up_names"]
     linker = forms.ChoiceField(
         label=_("How names are found"), choices=Linking.Linker, widget=forms.RadioSelect
     )

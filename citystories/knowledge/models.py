@@ -18,7 +18,7 @@ class Linking(models.Model):
 
     class Linker(models.TextChoices):
         BUILT_IN = "built-in", _("Built in: sends names only")
-        SPOTLIGHT = "spotlight", _("DBpedia Spotlight: sends whole titles and descriptions")
+        SPOTLIGHT = "spotlight", _("DBpedia Spotlight: sends whole texts")
 
     collection = models.OneToOneField(Collection, models.CASCADE, primary_key=True)
     look_up = models.BooleanField(default=False, help_text="Catalogue words may go to DBpedia.")

@@ -22,6 +22,8 @@ class Passage:
     latest_year: int | None = None
     home: Sequence[Area] = ()
     toponyms: list[Toponym] = field(default_factory=list)
+    # Places within longer names, as in "Fêtes de Genève". They get no link, but search knows them.
+    implied: list[Entity] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.text, self._starts = "", []

@@ -159,6 +159,7 @@ class Run:
     def look_up(self, passages: list[Passage]) -> Iterator[None]:
         pasted = self.collection.corrections.filter(entity__endpoint="", entity__collection=None)
         self.is_asking = True
+        yield
         try:
             yield from fetch_entities(pasted.values_list("entity__uri", flat=True))
             yield from self.linker.look_up(passages)

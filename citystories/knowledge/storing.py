@@ -56,7 +56,9 @@ def _mention(outcome: Outcome, link: Link) -> Mention:
 
 def _reading(outcome: Outcome) -> Reading:
     entities = list(dict.fromkeys(link.entity for link in outcome.links))
-    names = " ".join(name for entity in entities for name in entity.names)
+    names = " ".join(
+        name for entity in (*entities, *outcome.passage.implied) for name in entity.names
+    )
     return Reading(
         item_id=outcome.item_id,
         digest=outcome.digest,

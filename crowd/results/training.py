@@ -26,8 +26,9 @@ def train(campaign: Campaign) -> None:
         return
     pks = [row.id for row in snapshot.questions]
     targets, weights = what_people_said(campaign, snapshot)
-    catalogue = campaign.questions.values_list("pk", "item__title", "item__description")
-    texts = {pk: f"{title}\n{description}".strip() for pk, title, description in catalogue}
+    words = "item__title", "item__description", "item__reading__topics"
+    catalogue = campaign.questions.values_list("pk", *words)
+    texts = {pk: "\n".join(filter(None, parts)).strip() for pk, *parts in catalogue}
     lesson = Lesson(
         ids=np.array(pks),
         pictures=picture_vectors(campaign, pks),

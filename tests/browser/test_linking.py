@@ -12,12 +12,12 @@ def test_a_name_has_a_card_and_a_page_and_can_be_corrected(
     live_server,
     open_page,
     accessible,
-    linked,
+    linked,  # noqa: F811
     archivist,
     run_jobs,
     settings,
     screen,
-    scheme,  # noqa: F811
+    scheme,
 ):
     story = "Wilhelm Röntgen watches the Red Cross in Geneva, before leaving for Moscow."
     (item,) = linked({"title": "At the Geneva Festival", "description": story}, look_up=False)

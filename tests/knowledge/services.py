@@ -52,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def dbpedia(db, settings, monkeypatch):
-    """Set `faults` (the next replies), `cut` (rows, status, headers) or Spotlight's `annotation`."""
+    """Set `faults` (next replies), `cut` (rows, status, headers) or Spotlight's `annotation`."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.store, server.closing = pyoxigraph.Store(), threading.Event()
     server.store.load(path=Path(__file__).with_name("graph.ttl"))

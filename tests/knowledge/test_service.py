@@ -124,3 +124,11 @@ def test_an_interrupted_run_goes_on_where_it_was(linked, dbpedia, run_jobs):
     dbpedia.asked.clear()
     run_jobs()
     assert (items[0].mentions.get(), len(links(items[-1])), dbpedia.asked) == (first, 1, [])
+
+
+def test_one_text_that_spotlight_refuses_does_not_hold_up_the_rest(linked, dbpedia):
+    hit = {"@surfaceForm": "Geneva", "@offset": "3", "@similarityScore": "0.9"}
+    dbpedia.annotation = {"Resources": [hit | {"@URI": "http://dbpedia.org/resource/Geneva"}]}
+    dbpedia.faults = [(400, {}, "")]
+    items = linked("At Geneva", "In Geneva", linker="spotlight")
+    assert [links(item) for item in items] == [[], [("Geneva", "Geneva")]]

@@ -102,6 +102,9 @@ def import_steps(run: Import) -> Iterator[Progress]:
             counts = ours.values("created", "updated", "unchanged", "pictures").get()
             record(run.by, "imported", collection, **counts)
             start_job("campaigns.extend", collection_id=collection.pk)
+            if run.look_up_names:
+                start_job("knowledge.switch_on", collection_id=collection.pk, user_id=run.by_id)
+            start_job("knowledge.link", collection_id=collection.pk)
     if not run.dry_run and ours.exists():
         clear_uploads(run)
 

@@ -39,6 +39,7 @@ def import_now(
     visibility: str = "",
     licences: Iterable[str] = (),
     fetch_media: bool = False,
+    look_up_names: bool = False,
     dry_run: bool = False,
     by: User | None = None,
     watch: Watcher | None = None,
@@ -67,7 +68,12 @@ def import_now(
     else:
         run = Import.objects.create(**asked, by=by)
     job = start_import(
-        run, mapping=mapping or {}, licences=licences, fetch_media=fetch_media, dry_run=dry_run
+        run,
+        mapping=mapping or {},
+        licences=licences,
+        fetch_media=fetch_media,
+        look_up_names=look_up_names,
+        dry_run=dry_run,
     )
     try:
         run_now(job, watch)
@@ -88,6 +94,7 @@ def start_import(
     mapping: Mapping | None = None,
     licences: Iterable[str] | None = None,
     fetch_media: bool | None = None,
+    look_up_names: bool | None = None,
     dry_run: bool = False,
 ) -> Job:
     """Queue the import, or its preview. A stopped import goes on from where it was.
@@ -106,6 +113,7 @@ def start_import(
             "mapping": run.mapping if mapping is None else [list(p) for p in mapping.items()],
             "licences": run.licences if licences is None else checked_licences(licences),
             "fetch_media": run.fetch_media if fetch_media is None else fetch_media,
+            "look_up_names": run.look_up_names if look_up_names is None else look_up_names,
             "dry_run": dry_run,
         }
         resumes = not dry_run and all(getattr(run, name) == v for name, v in choices.items())

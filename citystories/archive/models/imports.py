@@ -45,6 +45,7 @@ class Import(models.Model):
     mapping = models.JSONField(default=list, help_text="[column, field] pairs that staff chose.")
     licences = models.JSONField(default=list, help_text="If any, other new records stay out.")
     fetch_media = models.BooleanField(default=False)
+    look_up_names = models.BooleanField(default=False, db_default=False)
     pairs = models.JSONField(default=dict, help_text="File name to identifier, paired by hand.")
     dry_run = models.BooleanField(default=True)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
 from citystories.knowledge.dbpedia.candidates import Candidate, cached_candidates, fetch_candidates
-from citystories.knowledge.linkers.choosing import Context, choose, local_spellings, short_forms
+from citystories.knowledge.linkers.choosing import (
+    Context,
+    Kind,
+    choose,
+    local_spellings,
+    short_forms,
+)
 from citystories.knowledge.linkers.spotting import Spot, spot_names
 from citystories.knowledge.passages import Link, Passage, apart
 
@@ -48,7 +54,10 @@ def _link(passage: Passage, candidates: dict[Spot, list[Candidate]]) -> list[Lin
     longest_first = sorted(candidates, key=lambda spot: spot.start - spot.end)
     for _round in range(2):  # The second knows the item's other entities.
         chosen = (choose(s, candidates[s], context) for s in longest_first if candidates[s])
-        context.links = apart([link for link in chosen if link])
+        links = [link for link in chosen if link]
+        context.links = apart(links)
+    within = set(links) - set(context.links)
+    passage.implied = [x.entity for x in links if x in within and x.entity.kind == Kind.PLACE]
     return _with_short_forms(list(context.links), longest_first)
 
 

@@ -13,17 +13,23 @@ from citystories.knowledge.passages import Link, Passage, apart
 
 GAP = 0.25  # seconds between requests; the public service states no limit
 CONFIDENCE = "0.5"
+REFUSALS_IN_A_ROW = 10
 Hit = tuple[int, int, str, float]
 
 
 class SpotlightLinker:
     def look_up(self, passages: Sequence[Passage]) -> Iterator[None]:
-        uris = set()
+        uris, refused = set(), 0
         for passage in passages:
             if (hits := _recall(passage)) is None:
                 hits = yield from _annotate(passage)
-                remember(_address(passage), {passage.text: hits})
-            uris |= {uri for _, _, uri, _ in hits}
+                if hits is not None:
+                    remember(_address(passage), {passage.text: hits})
+            # One text that Spotlight chokes on must not hold up the rest for ever.
+            refused = refused + 1 if hits is None else 0
+            if refused == min(len(passages), REFUSALS_IN_A_ROW):
+                raise manners.refusal(_address(passage), 400, None)
+            uris |= {uri for _, _, uri, _ in hits or ()}
             yield
         yield from fetch_entities(uris)
 
@@ -43,7 +49,8 @@ def _recall(passage: Passage) -> list[Hit] | None:
     return recall(_address(passage), [passage.text]).get(passage.text)
 
 
-def _annotate(passage: Passage) -> Generator[None, None, list[Hit]]:
+def _annotate(passage: Passage) -> Generator[None, None, list[Hit] | None]:
+    """None if Spotlight failed on this text."""
     if not passage.text.strip():  # which Spotlight would refuse
         return []
     address = _address(passage)
@@ -57,6 +64,8 @@ def _annotate(passage: Passage) -> Generator[None, None, list[Hit]]:
         )
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise manners.silence(address, error) from error
+    if response.status_code == 400:
+        return None
     if response.status_code != 200:
         retry_after = response.headers.get("Retry-After")
         raise manners.refusal(settings.SPOTLIGHT_URL, response.status_code, retry_after)

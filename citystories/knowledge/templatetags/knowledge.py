@@ -32,6 +32,11 @@ def linked_text(item: Item, title: str, description: str) -> dict[str, Any]:
 
 
 @register.simple_tag
+def looks_up_names(collection: Collection | None) -> bool:
+    return collection is not None and Linking.of(collection.pk).look_up
+
+
+@register.simple_tag
 def has_names(collection: Collection) -> bool:
     return Mention.objects.filter(item__collection=collection).exists()
 

@@ -38,6 +38,11 @@ class Command(commands.Command):
             help="follow the URLs and IIIF services in records",
         )
         parser.add_argument(
+            "--look-up-names",
+            action="store_true",
+            help="link people, places and events; this sends catalogue words to DBpedia",
+        )
+        parser.add_argument(
             "--licence",
             action="append",
             default=[],
@@ -75,6 +80,7 @@ class Command(commands.Command):
                 visibility=options["visibility"] or "",
                 licences=[name for names in options["licence"] for name in names.split(",")],
                 fetch_media=options["fetch_media"],
+                look_up_names=options["look_up_names"],
                 dry_run=options["dry_run"],
                 watch=watch,
             )
