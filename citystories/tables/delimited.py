@@ -16,7 +16,6 @@ SEPARATORS = "\t;,|"
 # What spreadsheet programs write in the site's languages. With more candidates,
 # a short French file is taken for Czech.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-SAMPLE_BYTES = 1 << 20
 SAVE_AGAIN = 'Save it as "CSV UTF-8" or as XLSX.'
 
 csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the default
@@ -25,9 +24,7 @@ csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the defau
 class DelimitedFile:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
-        match = charset_normalizer.from_bytes(
-            _sample(path), cp_isolation=ENCODINGS, threshold=1
-        ).best()
+        match = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
         if match is None:
             raise TableError(name, f"not a table in a text encoding that is known. {SAVE_AGAIN}")
         self.encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
@@ -82,22 +79,8 @@ class DelimitedFile:
         )
 
     def _lines(self) -> Iterator[str]:
-        try:
-            with self.path.open(encoding=self.encoding, newline="") as file:
-                yield from file
-        except UnicodeError:
-            raise TableError(self.name, f"its text mixes encodings. {SAVE_AGAIN}") from None
-
-
-def _sample(path: Path) -> bytes:
-    """The first stretch of a file that is more than ASCII, so that a large one is never held."""
-    with path.open("rb") as file:
-        while block := file.read(SAMPLE_BYTES):
-            if not block.isascii() or b"\0" in block:
-                # Cut at a line end and an even offset, hence between characters.
-                end = (block.rfind(b"\n") + 1) // 2 * 2
-                return block[:end] if end and len(block) == SAMPLE_BYTES else block
-    return b""
+        with self.path.open(encoding=self.encoding, newline="") as file:
+            yield from file
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
