@@ -117,19 +117,23 @@ FIELDS = {
     "rights": Field(
         _("Rights"),
         "rights droits rechte license licence lizenz copyright rightsstatement rightsuri "
-        "licenseurl",
+        "licenseurl nutzungsrechte bildrechte urheberrecht droitsdauteur conditionsdutilisation "
+        "rightsstatus copyrightstatus",
         "; ",
     ),
     "internal": Field(
         _("Internal: yes keeps it hidden"),
         "citystoriesinternal internal interne intern private prive privat hidden masque "
-        "gesperrt restricted accessrestricted confidential confidentiel vertraulich",
+        "gesperrt restricted accessrestricted confidential confidentiel vertraulich "
+        "zugangsbeschrankung sperrvermerk noncommunicable",
         "; ",
     ),
     "access": Field(
         _("Public: no or “internal” keeps it hidden"),
         "public ispublic publique offentlich published publie veroffentlicht audience "
-        "visibility visibilite sichtbarkeit access acces zugang publicationstatus",
+        "visibility visibilite sichtbarkeit access acces zugang publicationstatus "
+        "communicabilite communicable conditionsdacces diffusable benutzbarkeit freigabe "
+        "freigegeben accessrights accessconditions",
         "; ",
     ),
     "sensitive": Field(

@@ -215,6 +215,8 @@ def test_iiif_passes_the_iiif_library_and_holds_accepted_statements(varied, expo
     said = written["items"][0]["annotations"][0]["items"]
     assert [note["body"][0]["value"] for note in said] == ["Quay", "Sion, 46.23, 7.36", "event"]
     assert said[2]["body"][1]["value"] == "kinds, source: joint, confidence: 0.9"
+    assert [note["motivation"] for note in said] == ["commenting", "commenting", "tagging"]
+    assert "not public" in written["requiredStatement"]["value"]["none"][0]
     with pytest.raises(ValueError, match="label"):  # so the library does look inside
         Manifest(**written | {"items": [written["items"][0] | {"label": 7}]})
 

@@ -21,13 +21,18 @@ EXACT = {
     (1800, 1999): "19th-20th century",
     (None, 1878): "vor 1878|before 1878|avant 1878|-1878|not after 1878|1878 (vor)|../1878",
     (1878, None): "nach 1878|après 1878|1878-|not before 1878|1878 or later|1878/..",
+    (1920, 1929): "1920er-Jahre|the 20s",
+    (1920, 1939): "années 20-30",
+    (1908, 1909): "1908/09",
+    (1999, 2000): "1999/00",
+    (1908, 1908): "1908/03|1908/09/12",
     (1939, 1939): "Dec-39|01-Sep-39",
 }
 APPROXIMATE = {
     (1915, 1915): "ca. 1915|c1915|vers 1915|um 1915|1915?|1915~|[1915?]|1915 (wahrscheinlich)",
     (1930, 1939): "circa 1930s|[193-?]",
     (1957, 1959): "late 1950s|fin des années 50",
-    (1900, 1932): "early 20th century",
+    (1900, 1932): "early 20th century|early 1900s",
     (1880, 1899): "Ende 19. Jh.",
 }
 
@@ -59,6 +64,7 @@ def test_dates_are_read_as_cataloguers_write_them(text, dating):
         "1910 (Abzug 1950)",
         "12. Mai",
         "39",
+        "late 1900s",
     ],
 )
 def test_other_dates_are_not_guessed(text):
@@ -78,6 +84,7 @@ def test_no_text_breaks_the_readers_or_gives_a_backward_range(pieces):
     [
         *("46.5, -6.25", "46,5; -6,25", "46.5 -6.25", "46.5,-6.25", "(46.5, -6.25)"),
         *("46.5, -6.25 (town centre)", "46.5,-6.25 approximate", "lon: -6.25, lat: 46.5"),
+        *("N 46 30 00, W 6 15 00", "46:30:00N 6:15:00W"),
         *("46°30'N 6°15'W", "6° 15′ 0″ W, 46° 30′ 0″ N", "N 46.5 W 6.25", "east=-6.25; north=46.5"),
     ],
 )
@@ -177,6 +184,18 @@ def test_an_import_tightens_restrictions_and_never_lifts_them(imported, sheet):
         ("shown", False, datetime.date.max),
         ("hidden", False, datetime.date(2030, 1, 1)),
     ]
+
+
+def test_what_french_and_german_archives_close_stays_hidden(imported, sheet):
+    header = "Cote,Communicabilité,Zugangsbeschränkung"
+    imported(sheet(header, "a,Libre,keine", "b,Non communicable,", "c,,Personenschutz"))
+    assert values("status") == [("shown",), ("hidden",), ("hidden",)]
+
+
+def test_an_embargo_that_cannot_be_read_is_reported(imported, sheet):
+    report = imported(sheet("id,Sperrfrist", "a,30 Jahre", "b,abgelaufen", "c,9999-12-31"))
+    assert [problem["row"] for problem in report["problems"]] == [2]
+    assert values("embargo_until") == [(datetime.date.max,), (None,), (datetime.date.max,)]
 
 
 def test_a_restricted_child_row_does_not_join_a_parent_that_is_shown(imported, sheet):

@@ -42,8 +42,10 @@ def test_a_folder_is_imported_in_the_browser(staff_page, accessible, work_until,
     (folder / "scans").mkdir(parents=True)
     for n in range(PICTURES):
         Image.new("RGB", (60, 40), (8 * n, 90, 60)).save(folder / "scans" / f"{n}.jpg")
-    rows = [f"{n:04};Château-{n};{n}.JPG" for n in range(PICTURES + 1)]
-    (folder / "list.csv").write_text("\n".join(["Cote;Texte;Fichier", *rows]), encoding="utf-8")
+    rows = [f"{n:04};Château-{n};{n}.JPG;années 50" for n in range(PICTURES + 1)]
+    (folder / "list.csv").write_text(
+        "\n".join(["Cote;Texte;Fichier;Date", *rows]), encoding="utf-8"
+    )
     Image.new("RGB", (60, 40), "white").save(folder / "scans" / "stray.jpg")
     page = staff_page("phone")
     page.goto("/import/")
@@ -54,6 +56,7 @@ def test_a_folder_is_imported_in_the_browser(staff_page, accessible, work_until,
     page.get_by_role("button", name="Upload and check").click()
     work_until(page, "Ready to import")
     expect(page.get_by_text('list.csv, row 32: no file "30.JPG"')).to_be_visible()
+    expect(page.get_by_text("années 50 (1950–1959)").first).to_be_visible()
     expect(page.get_by_label("Cote")).to_have_value("identifier")
     accessible(page)
     assert not Item.objects.exists()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from citystories.archive.exports.batches import (
     DESCRIBING,
@@ -15,7 +16,7 @@ from citystories.archive.exports.batches import (
     restrictions,
 )
 from citystories.archive.exports.json_files import with_list
-from citystories.archive.models import Collection, value_text
+from citystories.archive.models import Collection, Visibility, value_text
 
 CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 _FIELDS = (
@@ -28,7 +29,7 @@ _LABELS = {
     name: {"en": [name.capitalize()]}
     for name in (*_SHOWN, "coordinates", "files", "internal", "sensitive", "embargo")
 }
-_MOTIVATIONS = {"category": "classifying", "tag": "tagging", "note": "commenting"}
+_PURPOSES = {"category": "classifying", "tag": "tagging", "note": "commenting"}
 _PLAYED = {"video": "Video", "audio": "Sound"}
 _EMPTY_CANVAS = {"width": 1000, "height": 1000, "items": []}
 
@@ -39,6 +40,9 @@ def manifest(collection: Collection, site: str) -> Iterator[bytes]:
     described = {"label": {"none": [collection.title]}, "behavior": ["unordered"]}
     if collection.description:
         described["summary"] = _text(collection.description)
+    if collection.visibility != Visibility.PUBLIC:
+        notice = _("This collection is not public, so viewers cannot load its pictures.")
+        described["requiredStatement"] = {"label": _text(_("Access")), "value": _text(notice)}
     writer = _Canvases(address, site)
     canvases = (
         (canvas for item in batch for canvas in writer.of(item))
@@ -103,7 +107,8 @@ def _described(canvas: str, item: Values) -> Values:
     said = [
         _annotation(
             f"{canvas}/statement/{number}",
-            _MOTIVATIONS.get(statement["field"], "describing"),
+            # Viewers list these two motivations and pass over the finer ones.
+            "tagging" if statement["field"] in ("category", "tag") else "commenting",
             _bodies(statement),
             canvas,
         )
@@ -117,9 +122,11 @@ def _bodies(statement: Values) -> list[Values]:
     origin = f"{statement['scheme']}, source: {statement['source']}"
     if statement["confidence"] is not None:
         origin += f", confidence: {statement['confidence']:.4g}"
+    body = {"type": "TextualBody", "format": "text/plain"}
+    purpose = _PURPOSES.get(statement["field"], "describing")
     return [
-        {"type": "TextualBody", "format": "text/plain", "value": value_text(statement["value"])},
-        {"type": "TextualBody", "format": "text/plain", "value": origin, "purpose": "assessing"},
+        body | {"value": value_text(statement["value"]), "purpose": purpose},
+        body | {"value": origin, "purpose": "assessing"},
     ]
 
 

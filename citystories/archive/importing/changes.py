@@ -126,13 +126,9 @@ class Comparer:
                 for key, problem in entry.missing
                 if key not in known and not any(picture.is_paired for picture in had)
             ]
-        unplaced = entry.cells and description.latitude is None
-        if unplaced and (written := self.describer.position_text(record)):
-            cause = _(
-                '"%(text)s" is not a latitude and a longitude in decimal degrees, such as '
-                "46.2, 6.15. The row goes in without a position."
-            ) % {"text": ", ".join(filter(None, written))[:80]}
-            change.problems.append(Problem(self.table_name, entry.row, cause))
+        if entry.cells:
+            causes = self.describer.unread(record, description)
+            change.problems += [Problem(self.table_name, entry.row, cause) for cause in causes]
         return change
 
     def _find_differences(self, change: Change, before: dict[str, Any]) -> None:

@@ -2,7 +2,10 @@
 
 import datetime
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from citystories.archive.fields import FIELDS, RESTRICTING, Mapping, columns_by_field
 from citystories.archive.values import (
@@ -14,7 +17,7 @@ from citystories.archive.values import (
     read_position,
 )
 from citystories.archive.values.languages import read_languages
-from citystories.archive.values.marks import is_marked, is_yes, read_embargo, says_closed
+from citystories.archive.values.marks import FOREVER, is_marked, is_yes, read_embargo, says_closed
 from citystories.archive.values.rights import statement_for
 from citystories.archive.values.text import read_list
 from citystories.archive.words import words
@@ -105,6 +108,21 @@ class Describer:
             rights_uri=statement.uri if statement else "",
         )
 
+    def unread(self, record: dict[str, str], description: Description) -> Iterator[str]:
+        """What to report of a row's position and embargo."""
+        if description.latitude is None and (written := self._position_text(record)):
+            yield _(
+                '"%(text)s" cannot be read as a latitude and a longitude, such as 46.2, -6.15 or '
+                "46°12'N 6°09'W. The row goes in without a position."
+            ) % {"text": ", ".join(filter(None, written))[:80]}
+        for column in self.columns.get("embargo", ()):
+            text = record.get(column, "").strip()
+            if read_embargo(text) == FOREVER and "9999" not in text:
+                yield _(
+                    '"%(text)s" cannot be read as the day on which an embargo ends. '
+                    "The item is kept back until you lift its embargo."
+                ) % {"text": text[:80]}
+
     def _date(self, record: dict[str, str]) -> str:
         start, end = self._value(record, "date"), self._value(record, "date_end")
         start, end = ("" if _NO_DATE.fullmatch(text) else text for text in (start, end))
@@ -116,14 +134,14 @@ class Describer:
         return f"{qualifier} {date if start else end}"
 
     def _position(self, record: dict[str, str]) -> tuple[float, float] | None:
-        written = self.position_text(record)
+        written = self._position_text(record)
         if written is None:
             return None
         if written[1] or not written[0]:
             return read_position(*written)
         return read_pair(written[0], longitude_first="position_lon_lat" in self.columns)
 
-    def position_text(self, record: dict[str, str]) -> tuple[str, str] | None:
+    def _position_text(self, record: dict[str, str]) -> tuple[str, str] | None:
         """Latitude and longitude as written, or None where the row gives no position."""
         pair = self._written(record, "latitude"), self._written(record, "longitude")
         if not any(pair):

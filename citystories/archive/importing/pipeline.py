@@ -279,11 +279,13 @@ def _advance(
 
 
 def _summary(change: Change) -> dict[str, Any]:
+    years = change.description.year_from, change.description.year_to
     return {
         "identifier": change.entry.identifier,
         "outcome": change.outcome,
         "title": change.description.title[:200],
         "date": change.description.date[:80],
+        "years": "–".join(dict.fromkeys(str(year or "") for year in years)),
         "place": change.description.place[:120],
         "pictures": [picture.name for picture in change.new_pictures[:4]],
         "cells": change.differences[:5],

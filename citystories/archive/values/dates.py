@@ -129,6 +129,7 @@ def read_date(text: str) -> Dating | None:
         return _two_digit_year(int(short[1]))
     text = re.sub(r"(?<!\d)(1\d|20)(\d)[-?_](?![-\d]| ?\d)", r"\1\2x", text)  # 193- and 193?
     text = re.sub(r"(?<!\d)(1\d|20)(?:--|\?\?|__|\.\.)(?!\d)", r"\1xx", text)
+    text = re.sub(r"(?<=0er)-(?=jahre)", " ", text)
     text = re.sub(r"(?<=\dth) c\b\.?", " century", text)  # this "c." is no "circa"
     text, doubts = _DOUBT.subn(" ", text)
     text = _simplified(text)
@@ -157,6 +158,7 @@ def _two_digit_year(digits: int) -> Dating | None:
 def _simplified(text: str) -> str:
     text = re.sub(r"(?<=\d)[\[\]](?=\d)", "", _TIME.sub("", text))  # 19[10]
     text = re.sub(r"\b\w+th\b", lambda word: _SPELT.get(word[0], word[0]), text)
+    text = re.sub(rf"{_YEAR}/(0\d)(?![-/.\d])", _two_years, text)
     for form in _TO_YEARS:
         text = re.sub(form, r"\1", text)
     # The month of "May-June 1910" and of "3 May to 5 June 1910" takes its joiner along.
@@ -164,6 +166,12 @@ def _simplified(text: str) -> str:
     text = re.sub(r"§ ?(?:[-/,&]|to|a|au|bis|and|et|und|or|ou|oder) ?(?=§)|[-,] ?§$", "", text)
     text = re.sub(r"(?<=\d)-§", " - ", text).replace("§", " ")
     return " ".join(_FILLER.sub(" ", text).split()).strip(",;: ")
+
+
+def _two_years(match: re.Match[str]) -> str:
+    """`1908/09` and `1999/00` are a year and the next. `1908/03` is a month."""
+    following = str(int(match[1]) + 1)
+    return f"{match[1]}-{following}" if following.endswith(match[2]) else match[0]
 
 
 def _years(text: str) -> tuple[int | None, int | None] | None:
@@ -208,6 +216,8 @@ def _period(text: str) -> Years | None:
             break
         if match := re.fullmatch(rf"(?:{words})(?![a-z])[ -]?(?:de )?(.+)", text):
             whole = _whole(match[1])
+            if match[1] in ("1900s", "1900's"):  # decade or century: only their starts overlap
+                return (1900, 1932) if number == 1 else None
             if whole is None or whole[0] == whole[1]:
                 return whole
             length = whole[1] - whole[0] + 1
@@ -223,7 +233,7 @@ def _whole(text: str) -> Years | None:
         return (int(text), int(text)) if int(text) <= datetime.date.today().year else None
     if match := re.fullmatch(r"(1\d|20)(?:xx|uu)|(1[0-8])00'?s", text):
         first, length = int(match[1] or match[2]) * 100, 100
-    elif match := re.fullmatch(rf"{_NTH}[ -]?{_CENTURY}|(?=x){_NTH}", text):
+    elif match := re.fullmatch(rf"(?!20s$){_NTH}[ -]?{_CENTURY}|(?=x){_NTH}", text):
         nth = match[1] or match[2]
         first, length = (int(nth) - 1 if nth.isdigit() else _ROMAN.index(nth) + 10) * 100, 100
     elif match := re.fullmatch(r"(1\d\d|20\d)(?:[xu]|0 ?(?:'?s|er))|annees (1\d\d|20\d)0", text):

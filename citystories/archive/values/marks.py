@@ -12,9 +12,11 @@ _OPEN = {"public", "publique", "offentlich", "external", "extern", "externe", "o
 _OPEN |= {"offen", "frei", "libre", "published", "publie", "veroffentlicht", "shown", "online"}
 _CLOSED = re.compile(
     r"\b(intern(al|e)?|privat|private|privee?|hidden|masquee?|restricted|restreint|gesperrt"
-    r"|confidenti[ae]l|vertraulich|closed|unpublished|draft|staff only"
-    r"|(not|non|nicht) ?(publi[ceq]\w*|published|offentlich|communicable))(access)?\b"
+    r"|confidenti[ae]l|vertraulich|closed|unpublished|draft|staff only|incommunicable"
+    r"|(not|non|nicht) ?(publi[ceq]\w*|published|offentlich|communicable|diffusable"
+    r"|frei\w*|benutzbar))(access)?\b"
 )
+_LAPSED = {"expired", "lifted", "expire", "echu", "leve", "abgelaufen", "aufgehoben"}
 FOREVER = datetime.date(9999, 12, 31)
 
 
@@ -37,7 +39,7 @@ def read_embargo(text: str) -> datetime.date | None:
 
     A year lasts to its end. Of `03/04/2040`, the later reading counts.
     """
-    if not is_marked(text):
+    if not is_marked(text) or fold(text) in _LAPSED:
         return None
     if re.fullmatch(r"[12]\d{3}", text):
         return datetime.date(int(text) + 1, 1, 1)

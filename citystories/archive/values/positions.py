@@ -12,6 +12,7 @@ _SEXAGESIMAL = re.compile(
     rf"([nsew+-]?) ?({_NUMBER}) ?"
     rf"""(?:°(?: ?({_NUMBER}) ?'(?: ?({_NUMBER}) ?(?:"|''))?)?)? ?([nsew]?)"""
 )
+_SPACED = re.compile(r"(?<![\d.,])(\d{1,3})[ :](\d\d?)[ :](\d\d?(?:[.,]\d+)?)(?![\d.,])")
 _POINT = re.compile(r"(?:srid=4326;)?point ?z? ?\( ?([^\s,]+),? ([^\s,)]+)(?: \S+)? ?\)")
 _LABELLED = [
     re.compile(rf"\b(?:{names}) ?[:=]? ?([+-]?{_NUMBER})")
@@ -60,6 +61,8 @@ def _degrees(text: str, hemispheres: str) -> float | None:
     text = text.lower().translate(_PLAIN).strip()
     if _DECIMAL.fullmatch(text):
         return float(text.replace(",", "."))
+    if re.search("[nsew]", text):  # "N 48 49 25"
+        text = _SPACED.sub(r"\1°\2'\3''", text)
     match = _SEXAGESIMAL.fullmatch(text)
     if (
         not match
