@@ -16,7 +16,6 @@ from django.utils.translation import gettext_lazy
 
 from citystories.accounts.models import Event, User, record
 from citystories.accounts.permissions import Visitor
-from citystories.archive.fields import columns_by_field
 from citystories.archive.media.attaching import attach_file
 from citystories.archive.media.kinds import kind_of
 from citystories.archive.models import Collection, Item, Media, SearchText, Statement
@@ -139,12 +138,10 @@ def _pending_item(collection: Collection, licence: str, told: dict[str, Any]) ->
     date = told.get("date", "")
     dating = dates.read_date(date) or dates.Dating(None, None)
     place = told.get("place", ""), told.get("latitude"), told.get("longitude")
-    identifying = columns_by_field(collection.mapping).get("identifier", [])
     item = Item.objects.create(
         collection=collection,
         identifier=identifier,
         status=Item.Status.PENDING,
-        record=dict.fromkeys(identifying[:1], identifier),
         title=told["title"],
         description=told.get("story", ""),
         date=date,
@@ -154,11 +151,11 @@ def _pending_item(collection: Collection, licence: str, told: dict[str, Any]) ->
         place=place[0],
         latitude=place[1],
         longitude=place[2],
-        rights=str(rights.label),
+        rights=f"{rights.label} 4.0" if rights.uri.endswith("/4.0/") else str(rights.label),
         rights_uri=rights.uri,
     )
     tags = tidy_tags(told.get("tags", []))
-    # As statements too: a spreadsheet export has no catalogue row to take them from.
+    # As statements too: so that the history and the filter by source know who said them.
     said: dict[str, list[Any]] = {
         "title": [item.title],
         "description": [item.description],

@@ -11,6 +11,8 @@ from django.utils import timezone
 from PIL import Image
 
 from citystories.accounts.models import Event
+from citystories.archive.exports import EXPORTS
+from citystories.archive.importing.runs import import_now
 from citystories.archive.models import Item
 from citystories.curation import gifts
 from citystories.curation.jobs import delete_declined_gifts
@@ -111,6 +113,22 @@ def test_an_upload_is_moderated_then_credited_and_rewarded(
         assert shown in page
     assert api().get("/api/v1/items/", {"q": "bakery bread place"}).json()["count"] == 1
     assert b"The baker family" in staff.get("/api/v1/collections/town/export/csv/").getvalue()
+
+
+@pytest.mark.parametrize("file_format", ["csv", "xlsx", "geojson", "jsonl", "dc", "iiif"])
+def test_an_upload_keeps_its_words_and_licence_through_export_and_import(
+    give, staff, tmp_path, file_format
+):
+    staff.post(f"/api/v1/gifts/{give().json()['id']}/approve/")
+    uploads = Item.objects.filter(identifier__startswith="gift-").values_list(
+        "identifier", "title", "description", "year_to", "place", "latitude", "rights_uri"
+    )
+    given, path = uploads.get(), tmp_path / f"export.{EXPORTS[file_format].ending}"
+    path.write_bytes(staff.get(f"/api/v1/collections/town/export/{file_format}/").getvalue())
+    assert import_now(path, slug="town").created == 0
+    assert import_now(tmp_path / "town.csv", slug="town").created == 0
+    import_now(path, slug="copy")
+    assert list(uploads) == [given, given]
 
 
 @pytest.mark.parametrize(("make", "kind"), [(sound, "audio"), (film, "video")])

@@ -21,6 +21,7 @@ _HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
 _OWN = {name: f"dc:{name}" for name in ("identifier", *DESCRIBING) if name != "subjects"}
 _OWN["place"] = "dcterms:spatial"
 _ADDED = {"title": "dc:title", "year": "dc:date", "place": "dcterms:spatial"}
+_ADDED["credit"] = "dc:contributor"
 _ADDED |= dict.fromkeys(["description", "note"], "dc:description")
 _SPECIAL = re.compile('[&<>"\x00-\x08\x0b-\x1f\ufffe\uffff]')
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}

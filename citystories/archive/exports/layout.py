@@ -95,8 +95,8 @@ def layout_of(collection: Collection) -> Layout:
     schemes = {}
     in_use = Statement.objects.filter(LIVE, item__collection=collection)
     for scheme in in_use.order_by("scheme").values_list("scheme", flat=True).distinct():
-        # An archivist's own word needs no columns on how far to trust it.
-        suffixes = SUFFIXES[:1] if scheme.startswith("edited_") else SUFFIXES
+        # An archivist's or a giver's own word needs no columns on how far to trust it.
+        suffixes = SUFFIXES[:1] if scheme.startswith(("edited_", "given_")) else SUFFIXES
         names, copy = [f"{scheme}{suffix}" for suffix in suffixes], 1
         while taken.intersection(map(tables.name_key, names)):
             copy += 1

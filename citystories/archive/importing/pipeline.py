@@ -173,7 +173,7 @@ def _plan(
         if not run.spreadsheet:
             note = _("%(name)s lay among the pictures, and was taken as their spreadsheet.")
             plan["notes"].append(note % {"name": table.name})
-        if not index and not run.fetch_media:
+        if not (index or run.fetch_media or collection.columns):
             plan["notes"].append(_("No pictures came with it. They can be imported later."))
     elif run.mapping:
         raise ImportRefused(_("A mapping needs a spreadsheet, and there are only pictures."))

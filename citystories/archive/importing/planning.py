@@ -1,5 +1,6 @@
 """Decide once, before the first item, how a table is to be read."""
 
+import textwrap
 from itertools import islice
 from typing import NotRequired, TypedDict
 
@@ -104,7 +105,7 @@ def _notes(table: Table, plan: Plan, collection: Collection, added: list[str]) -
     if added:
         notes.append(
             _("Columns that an export of this collection added were left out: %(columns)s.")
-            % {"columns": ", ".join(added)}
+            % {"columns": textwrap.shorten(", ".join(added), 100, placeholder=" …")}
         )
     now = columns_by_field(table_mapping(plan)).get("identifier", [])
     before = columns_by_field(collection.mapping).get("identifier", [])
