@@ -1,6 +1,6 @@
 """Known answers: labels given blind by staff, and the catalogue's own. They become gold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,20 +70,31 @@ def learn_from_known(campaign_id: int) -> None:
     start_job("results.train", delay=10, campaign_id=campaign_id)
 
 
-def load_column(*, campaign: Campaign, column: str, by: User | None) -> Loaded:
-    """Take known answers from a catalogue column. An empty cell says nothing."""
+def cells_of(campaign: Campaign, column: str) -> Iterator[tuple[str, list[str]]]:
+    """Each item's identifier with the values in its cell, unless that is empty."""
     if column not in campaign.collection.columns:
-        raise ValidationError(
-            _("The catalogue has no column “%(name)s”. Its columns are: %(columns)s.")
-            % {"name": column, "columns": ", ".join(campaign.collection.columns)}
-        )
-    records = campaign.questions.values_list("item__identifier", "item__record").iterator()
-    cells = [
-        (name, name, record[column]) for name, record in records if record.get(column, "").strip()
-    ]
+        raise ValidationError(_("Choose among: %s.") % ", ".join(campaign.collection.columns))
+    for name, row in campaign.questions.values_list("item__identifier", "item__record").iterator():
+        if terms := campaign.game.read_cell(row.get(column, "")):
+            yield name, terms
+
+
+def load_column(
+    *, campaign: Campaign, column: str, by: User | None, meanings: dict[str, str] | None = None
+) -> Loaded:
+    """Take a column's labels. `meanings` gives a value its category, or "" to pass over it."""
+    names = {c["key"]: c["name"] for c in campaign.settings["categories"]}
+    meant = names | (meanings or {})
+    cells = []
+    for identifier, terms in cells_of(campaign, column):
+        chosen = [meant.get(term, term) for term in terms]
+        if any(chosen):
+            cells.append((identifier, identifier, ";".join(filter(None, chosen))))
     loaded = load(campaign, cells, by, Question.Known.CATALOGUE)
-    # Volunteers would read the answer, and see which questions are gold.
-    campaign.change(shown=[name for name in campaign.shown if name != f"column:{column}"])
+    if loaded.loaded:
+        # Volunteers would read the answer, and see which questions are gold.
+        telling = (f"column:{column}", campaign.collection.mapping.get(column))
+        campaign.change(shown=[name for name in campaign.shown if name not in telling])
     return loaded
 
 
@@ -94,6 +105,8 @@ def load_file(*, campaign: Campaign, path: Path, by: User | None) -> Loaded:
     cells = [
         (f"{table.name}, row {number}", row[item].strip(), row[label]) for number, row in table.rows
     ]
+    if not any(campaign.game.read_cell(text) for _place, _identifier, text in cells):
+        raise ValidationError(_("%s: the label column is empty. Fill it in first.") % table.name)
     return load(campaign, cells, by, Question.Known.STAFF)
 
 
@@ -114,6 +127,8 @@ def load(
                 raise ValidationError(_("“%s” has two different answers.") % identifier)
         except ValidationError as error:
             problems.append(f"{place}: {error.messages[0]}")
+    decided = campaign.questions.exclude(review="", known_source__in=("", source))
+    values |= dict.fromkeys(decided.values_list("pk", flat=True))
     kept = {pk: value for pk, value in values.items() if value is not None}
     sql.run_in_batches(
         "UPDATE campaigns_question SET known = %s, known_source = %s, state = 'reviewed',"

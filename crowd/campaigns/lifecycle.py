@@ -130,11 +130,16 @@ def answers_spent(campaign: Campaign) -> int:
 def start_campaign(*, campaign: Campaign, by: User | None, audience: str | None = None) -> None:
     if audience is not None and audience not in Audience.values:
         raise ValidationError(_("Say who may play: %s.") % ", ".join(Audience.values))
+    was_finished = campaign.status == Campaign.Status.FINISHED
+    if was_finished and campaign.budget is not None and campaign.spent >= campaign.budget:
+        raise ValidationError(_("All the answers allowed are spent. Raise the limit first."))
     campaign.status = Campaign.Status.RUNNING
     if not campaign.is_running:
         campaign.refresh_from_db()
         raise ValidationError(_("The deadline has passed. Move or remove it first."))
     set_status(campaign, by, Campaign.Status.RUNNING, audience=audience or campaign.audience)
+    if was_finished:  # It took in no new items meanwhile.
+        start_job("campaigns.extend", collection_id=campaign.collection_id)
 
 
 def pause_campaign(*, campaign: Campaign, by: User | None) -> None:

@@ -1,10 +1,13 @@
 """How far a campaign has come."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
-from crowd.campaigns.models import Campaign
+from citystories.archive.models import Item
+from citystories.archive.models.items import in_circulation
+from crowd.campaigns.models import Campaign, Question
 
 
 @dataclass(frozen=True)
@@ -31,4 +34,12 @@ class CampaignProgress:
 
 
 def progress_of(campaign: Campaign) -> CampaignProgress:
-    return CampaignProgress(**dict(campaign.questions.values_list("state").annotate(n=Count("*"))))
+    """Without what is in the bin, or cannot be asked while it is hidden or under an embargo."""
+    counts = Counter(dict(campaign.questions.values_list("state").annotate(n=Count("*"))))
+    # Subtracting these few is quicker than joining every question to its item.
+    withheld = Item.objects.filter(collection_id=campaign.collection_id).exclude(in_circulation())
+    left_out = campaign.questions.filter(
+        Q(state=Question.State.OPEN) | Q(item__status=Item.Status.BINNED), item__in=withheld
+    )
+    counts.subtract(left_out.values_list("state", flat=True))
+    return CampaignProgress(**counts)

@@ -50,7 +50,7 @@ def draw_for_audit(*, campaign: Campaign, by: User) -> Question | None:
 def last_audited(campaign: Campaign) -> Question | None:
     """The one label that may still be mended, after a slip of the finger."""
     latest = noted(campaign, DRAWN)[:2]
-    found = campaign.questions.filter(known_source=Question.Known.AUDIT).in_bulk(latest)
+    found = live_questions(campaign).filter(known_source=Question.Known.AUDIT).in_bulk(latest)
     return next((found[pk] for pk in latest if pk in found), None)
 
 

@@ -54,12 +54,14 @@ def accept_in_bulk(
     by: User,
     seen: dict[int, Any] | None = None,
     through: int | None = None,
+    at_most: int | None = None,
     **filters: Any,
 ) -> int:
     """Accept all that `filters` let through, and give the batch's id.
 
     Left for another look are those whose result is no longer what `seen` says was on the screen,
-    and those with an answer later than `through`.
+    and those with an answer later than `through`. A list that a refit has made longer than the
+    `at_most` that were offered is refused.
     """
     seen = seen or {}
     moved = [
@@ -69,7 +71,9 @@ def accept_in_bulk(
     ]
     through = last_answer(campaign) if through is None else through
     detail = {"filters": filters, "moved": moved, "through": through}
-    size = chosen(campaign, detail)[: AT_ONCE + 1].count()
+    size = chosen(campaign, detail).count()
+    if at_most is not None and size > at_most:
+        raise ValidationError(_("The list has grown meanwhile. Look at it again."))
     if not size:
         raise ValidationError(_("Nothing here can be accepted in bulk. Look at the list again."))
     event = record(by, ACCEPTED, campaign, **detail)

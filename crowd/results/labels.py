@@ -1,7 +1,6 @@
 """The labels that staff give a campaign, one by one or from a column, and its examples."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -10,8 +9,9 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
+from citystories.archive.models import Item
 from crowd.campaigns import sql
-from crowd.campaigns.known import Loaded, clear_known, learn_from_known, load, set_known
+from crowd.campaigns.known import cells_of, clear_known, learn_from_known, set_known
 from crowd.campaigns.models import Campaign, Question
 from crowd.results.audit import is_drawn
 from crowd.results.drawing import shuffled
@@ -31,7 +31,7 @@ class Term(NamedTuple):
 
 
 def labelled(campaign: Campaign) -> QuerySet[Question]:
-    return campaign.questions.filter(known__isnull=False)
+    return campaign.questions.filter(known__isnull=False).exclude(item__status=Item.Status.BINNED)
 
 
 def label_question(
@@ -92,15 +92,6 @@ def choose_examples(*, campaign: Campaign, by: User | None) -> None:
         set_example(question=question, is_example=True, by=by)
 
 
-def cells_of(campaign: Campaign, column: str) -> Iterator[tuple[str, list[str]]]:
-    """Each item's identifier with the values in its cell, unless that is empty."""
-    if column not in campaign.collection.columns:
-        raise ValidationError(_("Choose among: %s.") % ", ".join(campaign.collection.columns))
-    for name, row in campaign.questions.values_list("item__identifier", "item__record").iterator():
-        if terms := campaign.game.read_cell(row.get(column, "")):
-            yield name, terms
-
-
 def terms_of(*, campaign: Campaign, column: str) -> list[Term]:
     """A column's values, the commonest first."""
     counts = Counter(term for _name, terms in cells_of(campaign, column) for term in set(terms))
@@ -111,29 +102,9 @@ def terms_of(*, campaign: Campaign, column: str) -> list[Term]:
     ]
 
 
-def load_labels(
-    *, campaign: Campaign, column: str, by: User | None, meanings: dict[str, str] | None = None
-) -> Loaded:
-    """Take a column's labels. `meanings` gives a value its category, or "" to pass over it."""
-    names = {c["key"]: c["name"] for c in campaign.settings["categories"]}
-    meant = names | (meanings or {})
-    cells = []
-    for identifier, terms in cells_of(campaign, column):
-        chosen = [meant.get(term, term) for term in terms]
-        if any(chosen):
-            cells.append((identifier, identifier, ";".join(filter(None, chosen))))
-    loaded = load(campaign, cells, by, Question.Known.CATALOGUE)
-    if loaded.loaded:
-        # Volunteers would read the answer, and see which questions are gold.
-        telling = (f"column:{column}", campaign.collection.mapping.get(column))
-        campaign.change(shown=[name for name in campaign.shown if name not in telling])
-        choose_examples(campaign=campaign, by=by)
-    return loaded
-
-
 def forget_column_labels(*, campaign: Campaign, by: User | None) -> int:
     """Take back what came from the catalogue. The refit that follows reopens those questions."""
-    taken = labelled(campaign).filter(known_source=Question.Known.CATALOGUE)
+    taken = campaign.questions.filter(known__isnull=False, known_source=Question.Known.CATALOGUE)
     pks = list(taken.values_list("pk"))
     sql.run_in_batches(
         "UPDATE campaigns_question SET known = NULL, known_source = '', is_example = FALSE,"

@@ -9,13 +9,14 @@ from typing import Any
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
-from citystories.archive.models import Statement
+from citystories.archive.models import Item, Statement
 from citystories.jobs.models import Job
 from citystories.jobs.queue import job_key
 from crowd.campaigns.models import Campaign, Question
 from crowd.campaigns.progress import progress_of
 from crowd.results import embedding
 from crowd.results.drawing import all_questions
+from crowd.results.labels import labelled
 from crowd.results.models import Report
 from crowd.results.statistics import accuracy_of
 
@@ -41,7 +42,7 @@ def overview_of(campaign: Campaign) -> dict[str, Any]:
             **{name: getattr(progress, name) for name in ("done", "total", "percent")},
         },
         **people,
-        "known_answers": campaign.questions.filter(known__isnull=False).count(),
+        "known_answers": labelled(campaign).count(),
         "answers_to_come": ceil(forecast[0]) if forecast and forecast[0] is not None else None,
         "savings": savings_of(campaign),
         "categories": results_by_category(campaign),
@@ -78,7 +79,7 @@ def results_by_category(campaign: Campaign) -> list[dict[str, Any]]:
         scheme=campaign.slug,
         origin__startswith="question:",
         status__in=(Statement.Status.SUGGESTED, Statement.Status.ACCEPTED),
-    )
+    ).exclude(item__status=Item.Status.BINNED)
     counts = dict(standing.values_list("value").annotate(n=Count("*")))
     return [{"name": name, "items": counts.get(name, 0)} for name, _text in campaign.game.prompts]
 

@@ -9,6 +9,7 @@ from django.db.models import Count, F, Max, Q
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
+from citystories.archive.models import Item
 from crowd.campaigns.beliefs import CLOSED, reconsider
 from crowd.campaigns.lifecycle import update_campaign
 from crowd.campaigns.models import Campaign, Question
@@ -39,7 +40,8 @@ def start_probe(
         raise ValidationError(_("This campaign is finished, so nobody would answer."))
     if probe_progress(campaign):
         raise ValidationError(_("A probe is under way. End it first."))
-    askable = all_questions(campaign).exclude(state__in=CLOSED).filter(item__status="shown")
+    shown = Item.objects.in_circulation()
+    askable = all_questions(campaign).exclude(state__in=CLOSED).filter(item__in=shown)
     pks = list(shuffled(askable, campaign, "probe").values_list("pk", flat=True)[:items])
     if len(pks) < FEWEST_ITEMS:
         raise ValidationError(_("A probe needs %d items that are not reviewed.") % FEWEST_ITEMS)

@@ -216,6 +216,7 @@ class NewBatchSerializer(PileSerializer):
         max_length=1000,
         help_text="Results that you looked at. One that has changed since is left out.",
     )
+    at_most = serializers.IntegerField(required=False, help_text="A longer list is refused.")
 
 
 class BatchSerializer(serializers.Serializer):

@@ -12,6 +12,7 @@ campaign = [
     path("labels/", labelling.labelled, name="labelled"),
     path("labels/column/", labelling.column, name="column"),
     path("check/", labelling.audit, name="audit"),
+    path("answers/", dashboard.answers, name="answers"),
     path("model/", dashboard.model, name="model"),
     path("accuracy/", dashboard.accuracy, name="accuracy"),
     path("agreement/", dashboard.agreement, name="agreement"),

@@ -40,11 +40,16 @@ def test_a_campaign_is_run_from_the_command_line(make_collection, simulate, tmp_
         (["--collection", "town", "--game", "chess"], "no game"),
         (["--collection", "town", "--gold", "missing.csv"], "missing.csv"),
         (["--collection", "town", "--gold-column", "area"], "No known answer could be read"),
+        (["--collection", "town", "--gold", "blank.csv"], "blank.csv: the label column is empty"),
         (["--collection", "town", "--min-seconds", "nan"], "0 or more"),
     ],
 )
-def test_a_failed_creation_says_why_and_leaves_nothing(make_collection, arguments, message):
+def test_a_failed_creation_says_why_and_leaves_nothing(
+    make_collection, tmp_path, monkeypatch, arguments, message
+):
     make_collection(2)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "blank.csv").write_text("item,label\n0000,\n0001, \n")
     with pytest.raises(CommandError, match=message):
         campaign("create", "sea", *arguments)
     assert not Campaign.objects.exists()

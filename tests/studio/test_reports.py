@@ -157,3 +157,12 @@ def test_a_probe_asks_five_people_and_its_advice_is_one_click_away(
     assert (campaign.accuracy, campaign.fixed_answers) == (probe["found"]["accuracy"], None)
     desk.call("delete", "probe/", expect=204)
     desk.call("get", "probe/", expect=404)
+
+
+def test_the_overview_and_the_api_give_the_same_file_of_answers(desk, make_campaign, simulate):
+    simulate(make_campaign(2), "Annabel", value=["event"])
+    assert all(link in desk.page().text for link in ("/town/answers/", "iiif", "xlsx"))
+    text = desk.page("answers/").getvalue().decode()
+    assert text.count(",event,real,") == 2 and "Annabel" not in text
+    reply = desk.api.get("/api/v1/campaigns/town/answers/export/", headers={"Accept": "text/csv"})
+    assert reply.getvalue().decode() == text

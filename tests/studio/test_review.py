@@ -63,6 +63,14 @@ def test_what_is_accepted_is_what_was_on_the_screen(desk, campaign, simulate):
     assert set(left) == {moved, answered}
 
 
+def test_a_bulk_accept_takes_no_more_than_its_button_offered(desk, campaign):
+    assert 'name="at_most" value="5"' in desk.page("review/", category="place").text
+    campaign.questions.filter(state="disputed").update(state="settled", belief=belief(place=0.99))
+    page = desk.submit("review/bulk/", through=10**6, category="place", at_most=5)
+    assert "has grown" in page.text and not campaign.questions.filter(state="reviewed").exists()
+    assert desk.call("post", "review/batches/", expect=201, at_most=6)["items"] == 6
+
+
 @pytest.mark.parametrize("at_once", [200, 1])
 def test_a_bulk_accept_is_marked_spares_disputes_and_is_undone(
     desk, campaign, run_jobs, monkeypatch, at_once

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from citystories.archive.models import Collection, Embedding
+from citystories.jobs.models import Job
 from crowd.campaigns.models import Campaign
 from crowd.studio.api import campaign as campaign_calls
 from crowd.studio.urls import campaign as campaign_pages
@@ -40,6 +41,38 @@ def test_the_wizards_defaults_make_a_draft_that_starts_once_it_knows_who_may_pla
     for action, status in (("pause", "paused"), ("resume", "running"), ("finish", "finished")):
         desk.submit("status/", action=action)
         assert Campaign.objects.values_list("status", "audience").get() == (status, "invited")
+
+
+def test_going_back_in_the_wizard_changes_the_draft_and_makes_no_second(
+    desk, client, make_collection
+):
+    make_collection()
+    address = "/studio/new/?collection=town"
+    for drafts in (1, 2):
+        page = client.get(address).context
+        fields = {**untouched(page["form"]), "visit": page["visit"]}
+        client.post(address, fields)
+        client.post(address, {**fields, "title": "Harbour"}, follow=True)
+        assert [campaign.title for campaign in Campaign.objects.all()] == ["Harbour"] * drafts
+
+
+def test_a_campaign_reopens_only_with_answers_to_spend_and_takes_in_what_came_meanwhile(
+    desk, make_campaign, run_jobs
+):
+    campaign = make_campaign(3, budget=5)
+    Job.objects.all().delete()
+    campaign.questions.first().delete()  # as if its item had been imported since
+    campaign.change(status="finished", spent=5)
+    assert "Raise the limit" in desk.submit("status/", action="resume").text
+    desk.call("patch", budget=9)
+    desk.submit("status/", action="resume")
+    run_jobs()
+    assert campaign.questions.count() == 3
+
+
+def test_a_column_counts_only_the_labels_that_it_gave(desk, make_campaign):
+    make_campaign(4, known=1)
+    assert desk.call("post", "labels/column/", column="labels")["loaded"] == 3
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ campaign = [
     path("review/batches/", review.Batches.as_view()),
     path("review/batches/<int:batch>/", review.OneBatch.as_view()),
     path("report/", reports.Overview.as_view()),
+    path("answers/export/", reports.AnswersFile.as_view()),
     path("model/retry/", reports.RetryModel.as_view()),
     path("agreement/", reports.Agreement.as_view()),
     path("probe/", reports.Probe.as_view()),

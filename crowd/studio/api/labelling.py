@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from crowd.campaigns.known import load_column
 from crowd.campaigns.models import Question
 from crowd.results import audit, labels
 from crowd.results.variety import next_to_label
@@ -72,7 +73,9 @@ class LabelColumn(StaffView):
     def post(self, request: Request, slug: str) -> Response:
         """Take known answers from a catalogue column. Volunteers no longer see that column."""
         given = self.given(s.LabelMeaningsSerializer)
-        return Response(labels.load_labels(campaign=self.campaign, by=self.by, **given)._asdict())
+        loaded = load_column(campaign=self.campaign, by=self.by, **given)
+        labels.choose_examples(campaign=self.campaign, by=self.by)
+        return Response(loaded._asdict())
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:

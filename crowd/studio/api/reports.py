@@ -1,14 +1,16 @@
 """The dashboard's figures, the agreement report and the probe."""
 
-from django.http import Http404
+from django.http import Http404, HttpResponseBase
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from citystories.archive.api import AnyAccept
 from citystories.jobs.queue import start_job
 from crowd.results import probe
+from crowd.results.answer_export import answers_reply
 from crowd.results.overview import overview_of
 from crowd.studio import serializers as s
 from crowd.studio.analyses import latest
@@ -23,6 +25,15 @@ class Overview(StaffView):
         Every figure in `accuracy` is unverified while its `verified` is false.
         """
         return Response(overview_of(self.campaign))
+
+
+class AnswersFile(StaffView):
+    content_negotiation_class = AnyAccept
+
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """Every answer that counts, under a pseudonym, as `citystories aggregate` reads them."""
+        return answers_reply(self.campaign)
 
 
 class RetryModel(StaffView):

@@ -1,15 +1,17 @@
 """A campaign's overview, and the statistics behind it."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from citystories.accounts.permissions import person
+from citystories.archive.exports import EXPORTS
 from citystories.jobs.queue import start_job
 from crowd.campaigns.models import Campaign
 from crowd.results import probe as probing
+from crowd.results.answer_export import answers_reply
 from crowd.results.overview import model_state, overview_of, recent_activity
 from crowd.results.statistics import accuracy_of
 from crowd.studio.analyses import latest
@@ -41,6 +43,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "campaign": campaign,
         "tab": "overview",
         "share_link": share_link(campaign, request),
+        "exports": list(EXPORTS.items()),
         "unit": unit,
         "activity": activity,
         "busiest": max((count for _time, count in activity), default=0),
@@ -48,6 +51,11 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "dearest": max(overview["savings"]["answers"], *costs),
     }
     return render(request, "studio/dashboard.html", context)
+
+
+@campaign_page
+def answers(request: HttpRequest, campaign: Campaign) -> HttpResponseBase:
+    return answers_reply(campaign)
 
 
 @campaign_page

@@ -9,11 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from citystories.accounts.permissions import person
+from crowd.campaigns.known import load_column
 from crowd.campaigns.lifecycle import update_campaign
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import MIN_AUDIT
 from crowd.results import audit as auditing
 from crowd.results import labels
+from crowd.results.drawing import live_questions
 from crowd.results.variety import next_to_label
 from crowd.studio.sharing import card_of
 from crowd.studio.views.pages import campaign_page, number_in, posted_move, refusals_shown
@@ -59,7 +61,7 @@ def label(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return redirect("studio:label", campaign.slug)
     question: Question | None
     if pk := number_in(request, "question"):
-        question = get_object_or_404(campaign.questions, pk=pk)
+        question = get_object_or_404(live_questions(campaign), pk=pk)
     else:
         question = next_to_label(campaign=campaign, skipped=memory["skipped"])
     context = {"done": known.count(), "wanted": labels.LABELS_WANTED, "last": memory["last"]}
@@ -97,12 +99,13 @@ def column(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context: dict[str, Any] = {"campaign": campaign, "column": name, "as_new": AS_NEW}
     with refusals_shown(request):
         if request.method == "POST":
-            loaded = labels.load_labels(
+            loaded = load_column(
                 campaign=campaign,
                 column=name,
                 meanings=posted_meanings(request, campaign),
                 by=person(request),
             )
+            labels.choose_examples(campaign=campaign, by=person(request))
             context |= {"loaded": loaded, "problems": loaded.problems[:MAX_PROBLEMS]}
         elif name:
             terms = labels.terms_of(campaign=campaign, column=name)

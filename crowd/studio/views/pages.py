@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 
@@ -16,7 +16,7 @@ from citystories.accounts.permissions import View, requires
 from crowd.campaigns.models import Campaign, Question
 from crowd.studio.forms import MoveForm
 
-Page = Callable[[HttpRequest, Campaign], HttpResponse]
+Page = Callable[[HttpRequest, Campaign], HttpResponseBase]
 
 
 def campaign_page(page: Page) -> View:
@@ -25,7 +25,7 @@ def campaign_page(page: Page) -> View:
     @never_cache
     @requires("curate")
     @wraps(page)
-    def view(request: HttpRequest, slug: str) -> HttpResponse:
+    def view(request: HttpRequest, slug: str) -> HttpResponseBase:
         curated = Campaign.objects.curated_by(request.user).select_related("collection")
         return page(request, get_object_or_404(curated, slug=slug))
 

@@ -31,6 +31,7 @@ class SeenForm(forms.Form):
 
     seen = forms.JSONField(required=False)
     through = forms.IntegerField(min_value=0, max_value=2**62)
+    at_most = forms.IntegerField(required=False)
 
     def clean_seen(self) -> dict[int, Any]:
         seen = self.cleaned_data["seen"] or {}

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.permissions import person, requires
 from citystories.archive.models import Collection
 from crowd.campaigns import lifecycle
-from crowd.campaigns.models import Campaign
+from crowd.campaigns.models import Campaign, new_secret
+from crowd.campaigns.progress import progress_of
 from crowd.results.labels import LABELS_WANTED, labelled
 from crowd.studio.forms import CampaignForm, StartForm
 from crowd.studio.sharing import preview_cards
@@ -32,6 +33,14 @@ def new(request: HttpRequest) -> HttpResponse:
     if not (slug := request.GET.get("collection", "").replace("\0", "")):
         return render(request, "studio/choose.html", {"collections": collections})
     collection = get_object_or_404(collections, slug=slug)
+    # After the back button the same form comes again, and is about the draft that it made.
+    visit, (last_visit, made_then) = (
+        request.POST.get("visit"),
+        request.session.get("draft", ("", "")),
+    )
+    drafts = collection.campaigns.filter(status=Campaign.Status.DRAFT)
+    if visit == last_visit and drafts.filter(slug=made_then).exists():
+        return redirect("studio:settings", made_then, preserve_request=True)
     draft = Campaign(collection=collection, title=collection.title)
     form = CampaignForm(request.POST or None, campaign=draft)
     if form.is_valid():
@@ -39,10 +48,12 @@ def new(request: HttpRequest) -> HttpResponse:
             made = lifecycle.create_campaign(
                 collection=collection, by=person(request), **form.options()
             )
+            request.session["draft"] = [visit or "", made.slug]
             return redirect("studio:label", made.slug)
         except ValidationError as error:
             form.refuse(error)
-    return render(request, "studio/new.html", {"campaign": draft, "form": form})
+    context = {"campaign": draft, "form": form, "visit": visit or new_secret()}
+    return render(request, "studio/new.html", context)
 
 
 @campaign_page
@@ -87,14 +98,14 @@ def start(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             lifecycle.start_campaign(campaign=campaign, by=person(request), **form.cleaned_data)
     if campaign.status != Campaign.Status.DRAFT:
         return redirect("studio:dashboard", campaign.slug)
-    known, asked = labelled(campaign).count(), campaign.questions.count()
+    progress = progress_of(campaign)
     context = {
         "campaign": campaign,
         "form": form,
-        "known": known,
+        "known": labelled(campaign).count(),
         "wanted": LABELS_WANTED,
-        "to_ask": asked - known,
-        "left_out": max(0, campaign.collection.items.count() - asked),
+        "to_ask": progress.open,
+        "left_out": campaign.collection.items.count() - progress.total,
     }
     return render(request, "studio/start.html", context)
 

@@ -6,8 +6,3 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   trouble.hidden = detail.successful;
   if (!detail.successful) detail.elt.before(trouble);
 });
-
-// Undo appears where Accept was, under the second half of a double click.
-document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest(".verdict button")) event.preventDefault();
-}, true);

@@ -12,9 +12,9 @@ from citystories.archive.models import Collection
 from citystories.jobs.queue import start_job
 from citystories.jobs.runner import run_now
 from crowd.campaigns import lifecycle
-from crowd.campaigns.known import load_file
+from crowd.campaigns.known import load_column, load_file
 from crowd.campaigns.models import Audience, Campaign
-from crowd.results.labels import choose_examples, load_labels
+from crowd.results.labels import choose_examples
 from crowd.results.overview import overview_of
 from crowd.results.statistics import agreement_of
 from crowd.studio.sharing import share_link
@@ -102,11 +102,12 @@ class Command(commands.Command):
         if file:
             loaded, problems = load_file(campaign=campaign, path=file, by=None)
         elif column:
-            loaded, problems = load_labels(campaign=campaign, column=column, by=None)
+            loaded, problems = load_column(campaign=campaign, column=column, by=None)
         else:
             return 0
-        if problems and not loaded:
-            raise CommandError(f"No known answer could be read. {problems[0]}")
+        if not loaded:
+            cause = problems[0] if problems else "The column is empty."
+            raise CommandError(f"No known answer could be read. {cause}")
         for problem in problems[:PROBLEMS_PRINTED]:
             self.stderr.write(problem)
         if more := len(problems[PROBLEMS_PRINTED:]):
