@@ -167,7 +167,8 @@ def _tests(record: Record, bar: float) -> Iterator[tuple[_Slope, Bools]]:
         if record.is_known.sum() > shorter:
             rows = record.is_known & (known_order < length)
             yield _slope(record, rows, bar), rows
-            yield _plain(record, rows, bar)._replace(evidence=0.0), rows
+            if (plain := _plain(record, rows, bar)).z < -1:
+                yield plain._replace(evidence=SOME_EVIDENCE), rows
         rows = order < length
         # Other people can be wrong together. They count against someone only if that person
         # differs from them more than is usual, and the known answers do not speak for them.
@@ -183,11 +184,11 @@ def assess(record: Record, *, bar: float) -> Assessment:
     """Where a volunteer stands against `bar`, an informedness."""
     rows = np.ones(len(record.said), dtype=bool)
     overall = shown = _slope(record, rows, bar)
-    tests = list(_tests(record, bar))
+    # With less evidence, a slope is noise, and among so many tests some would fail by chance.
     under = [
         (test, chosen)
-        for test, chosen in tests
-        if test.z < (0 if test.evidence >= SOME_EVIDENCE else -1)
+        for test, chosen in _tests(record, bar)
+        if test.z < 0 and test.evidence >= SOME_EVIDENCE
     ]
     level: Level = "unknown"
     if under:
@@ -197,7 +198,7 @@ def assess(record: Record, *, bar: float) -> Assessment:
         level = "proven" if overall.z > PROVEN_Z and len(rows) >= WINDOWS[-3] else "good"
     elif record.is_known.sum() >= WINDOWS[1] and _plain(record, record.is_known, bar).z > 2:
         level, shown = "good", _plain(record, record.is_known, bar)
-    weight = max(shown.evidence, SOME_EVIDENCE * bool(under))
+    weight = shown.evidence
     guess = (shown.value * weight + NEWCOMER * SOME_EVIDENCE) / (weight + SOME_EVIDENCE)
     known = int((rows & record.is_known).sum())
     return Assessment(level, min(guess, 0.95), shown.value, known, int(rows.sum()) - known)

@@ -11,7 +11,7 @@ SEEDS = {"accuracy": 4, "stopping": 25, "fairness": 2, "regulars": 1}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("part", choices=SEEDS)
-parser.add_argument("--first-seed", type=int, default=1000, help="those under 1000 are for tuning")
+parser.add_argument("--first-seed", type=int, default=2000, help="lower ones served in tuning")
 parser.add_argument("--seeds", type=int, help="how many")
 options = parser.parse_args()
 

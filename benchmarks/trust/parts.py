@@ -91,7 +91,8 @@ def fairness(seeds):
 
 def regulars(seeds, items=20_000):
     """Twelve honest people finish a large campaign."""
-    played = Simulation("regulars", ["honest"] * 12, items=items, seed=seeds[0]).play()
+    played = Simulation("regulars", ["honest"] * 12, items=items, seed=seeds[0])
+    played.play(review_every=100)  # Nobody is to be caught here, and the run is long.
     offers = Offer.objects.filter(participation__campaign=played.campaign)
     return {
         "questions": vars(progress_of(played.campaign)),

@@ -113,7 +113,7 @@ class Simulation:
             run_now(job)
         self.run("play.bonuses")
 
-    def play(self, *, most=None, until=lambda: False):
+    def play(self, *, most=None, until=lambda: False, review_every=REVIEW_EVERY):
         """Take turns until the honest have nothing left to answer, or have each given `most`."""
         laps, next_refit, idle = 0, 20, 0
         while idle < 2 and not until():
@@ -127,7 +127,7 @@ class Simulation:
                 release_expired()
                 for actor in self.actors:
                     actor.card = None
-            if idle or laps % REVIEW_EVERY == 0:
+            if idle or laps % review_every == 0:
                 self.review()
             if idle or laps >= next_refit:
                 self.run("results.refit")
