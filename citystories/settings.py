@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "citystories.middleware.without_nul",
 ]
 
 ROOT_URLCONF = "citystories.urls"
@@ -144,6 +145,12 @@ REST_FRAMEWORK = {
     ],
     # A view that states no rule is closed to all but admins.
     "DEFAULT_PERMISSION_CLASSES": ["citystories.accounts.permissions.MayAdminister"],
+    "DEFAULT_PARSER_CLASSES": [
+        "citystories.api_input.StorableJSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
+    "DEFAULT_METADATA_CLASS": None,  # The schema describes the API, so OPTIONS does not.
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

@@ -90,7 +90,7 @@ def account(request: HttpRequest) -> HttpResponse:
 def people(request: HttpRequest) -> HttpResponse:
     found = User.objects.exclude(role=Role.GUEST).filter(is_simulated=False)
     found = found.exclude(username__startswith=ERASED)
-    if words := request.GET.get("q", "").replace("\0", "").strip():
+    if words := request.GET.get("q", "").strip():
         found = found.filter(username__icontains=words)
     page = Paginator(found.order_by("role", "username"), 50).get_page(request.GET.get("page"))
     return render(request, "accounts/people.html", {"page": page})

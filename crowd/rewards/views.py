@@ -24,7 +24,7 @@ CAMPAIGNS_OFFERED = 30
 
 
 def chosen_campaign(request: HttpRequest) -> Campaign | None:
-    slug = request.GET.get("campaign", "").replace("\0", "")
+    slug = request.GET.get("campaign", "")
     return get_object_or_404(Campaign.objects.open_to(request.user), slug=slug) if slug else None
 
 

@@ -1,0 +1,47 @@
+"""The API's JSON parser. It refuses what parses, but can be neither stored nor sent back."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import IO, Any
+
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import JSONParser
+
+MAX_DEPTH = 20
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class StorableJSONParser(JSONParser):
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> Any:
+        try:
+            body = super().parse(stream, media_type, parser_context)
+        except RecursionError:
+            raise too_deep() from None
+        check(body)
+        return body
+
+
+def check(value: Any, depth: int = 0) -> None:
+    if isinstance(value, str):
+        if found := NOT_TEXT.search(value):
+            message = _("The text holds U+%04X, which is not a character of text. Leave it out.")
+            raise ParseError(message % ord(found[0]))
+    elif isinstance(value, float):
+        if not math.isfinite(value):  # 1e999 is read as infinity.
+            raise ParseError(_("A number is too large."))
+    elif isinstance(value, list | dict):
+        if depth == MAX_DEPTH:
+            raise too_deep()
+        for part in (*value, *value.values()) if isinstance(value, dict) else value:
+            check(part, depth + 1)
+
+
+def too_deep() -> ParseError:
+    return ParseError(_("The JSON is nested more than %d deep.") % MAX_DEPTH)

@@ -1,0 +1,187 @@
+"""A collection with one of everything that an address can name."""
+
+import io
+from dataclasses import dataclass
+
+from django.contrib.auth.tokens import default_token_generator
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from PIL import Image
+
+from citystories.accounts.keys import issue_key
+from citystories.archive.models import Collection, Import, Item, Media, SearchText, Statement
+from citystories.curation.models import Gift, Report
+from citystories.harvest.models import Harvest
+from citystories.knowledge.models import Correction, Entity, Mention
+from crowd.campaigns.known import set_known
+from crowd.campaigns.lifecycle import create_campaign, start_campaign
+from crowd.campaigns.seats import join
+from crowd.decks.building import build_deck
+from crowd.decks.rounds import start_round
+from crowd.play import turns
+from crowd.quality.models import ExpertTask
+from crowd.results import probe
+from crowd.rewards.models import Team
+from crowd.visitors.classes import create_class
+from crowd.visitors.kiosks import create_kiosk
+from crowd.visitors.links import create_link
+from crowd.visitors.models import Pupil
+
+MARKER = "quillwort"  # In the private texts that play shows to those with an invitation.
+UNSHOWN = "bladderwrack"  # In those that only the collection's staff may read.
+
+
+@dataclass
+class Shelf:
+    is_private: bool
+    values: dict[str, object]  # For the parameters of routes: see `address_of`.
+    body: dict[str, object]  # Enough for most forms and calls to act on.
+
+
+def make_shelf(people, *, is_private):
+    slug, word, unshown = ("vault", MARKER, UNSHOWN) if is_private else ("hall", "open", "plain")
+    staff, invited = people["archivist"], people["invited"]
+    collection = Collection.objects.create(
+        slug=slug,
+        title=f"Plates {word}",
+        description=unshown,
+        columns=["donor"],
+        visibility="private" if is_private else "public",
+        all_archivists=False,
+        accepts_gifts=not is_private,
+    )
+    collection.archivists.add(staff)
+    picture = io.BytesIO()
+    Image.new("RGB", (60, 40), "tan").save(picture, "JPEG", comment=word)
+    file = default_storage.save(f"{slug}.jpg", ContentFile(picture.getvalue()))
+    item, *_others, given = [add_item(collection, n, word, unshown, file) for n in range(14)]
+    Item.objects.filter(pk=given.pk).update(status="pending", creator="", record={})
+    gift = Gift.objects.create(item=given, giver=invited, credit=word)
+    report = Report.objects.create(item=item, reason="mistake", message=unshown)
+    suggestion = Statement.objects.create(item=item, field="tag", value=unshown, source="model")
+    entity = Entity.objects.create(uri=slug, collection=collection, labels={"en": unshown})
+    Mention.objects.create(
+        item=item, entity=entity, field="title", start=0, end=5, text="Plate", confidence=1
+    )
+    correction = Correction.objects.create(collection=collection, name=unshown, text=unshown)
+    harvest = Harvest.objects.create(collection=collection, url=unshown)
+    run = Import.objects.create(slug=slug, title=unshown, by=staff, attempt=1, finished=True)
+    place = [default_storage.path(file)]
+    problem = run.problems.create(file=f"{unshown}.jpg", lacks="row", place=place)
+
+    campaign = create_campaign(
+        collection=collection,
+        by=staff,
+        slug=slug,
+        title=f"Sort {word}",
+        instructions=word,
+        min_seconds=0,
+    )
+    example, gold, disputed, question = campaign.questions.order_by("item")[:4]
+    for known in (example, gold):
+        set_known(question=known, value=campaign.game.clean(["place"]), by=staff, explanation=word)
+    campaign.questions.filter(pk=example.pk).update(is_example=True)
+    task = ExpertTask.objects.create(question=disputed)
+    start_campaign(campaign=campaign, by=staff, audience="invited" if is_private else "anyone")
+    probe.start_probe(campaign=campaign, by=staff, items=probe.FEWEST_ITEMS)
+    link = create_link(campaign=campaign, by=staff, label=unshown)
+    kiosk = create_kiosk(campaign=campaign, by=staff, label=word)
+    school_class = create_class(campaign=campaign, by=staff, label=word)
+    Pupil.objects.get_or_create(user=invited, defaults={"school_class": school_class})
+    join(campaign=campaign, volunteer=invited, link=link)
+    first = turns.deal(campaign=campaign, volunteer=invited).hand[0]
+    offer = turns.answer(token=first["token"], volunteer=invited, value=["place"]).hand[0]
+
+    # The round dates from when they could see the collection.
+    deck = build_deck(topic=f"Years {word}", collection=collection, by=staff)
+    Collection.objects.filter(pk=collection.pk).update(visibility="public")
+    cards = start_round(deck=deck, volunteer=invited)
+    collection.save()
+
+    values = {
+        "<slug>": slug,
+        "<size>": "web",
+        "<field>": "title",
+        "<format>": "csv",
+        "<file_format>": "csv",
+        "<question>": question.pk,
+        "<batch>": 1,
+        "<after>": task.pk,
+        "<problem>": problem.pk,
+        "/items/<pk>": item.pk,
+        "/media/<pk>": item.cover_id,
+        "/gifts/<pk>": gift.pk,
+        "/reports/<pk>": report.pk,
+        "/suggestions/<pk>": suggestion.pk,
+        "/link-corrections/<pk>": correction.pk,
+        "/corrections/<pk>": correction.pk,
+        **dict.fromkeys(["/entities/<pk>", "/names/<pk>"], entity.pk),
+        **dict.fromkeys(["/harvest/<pk>", "/harvests/<pk>"], harvest.pk),
+        **dict.fromkeys(["/import/<pk>", "/imports/<pk>"], run.pk),
+        **dict.fromkeys(["/people/<pk>", "/volunteers/<pk>"], invited.pk),
+        **dict.fromkeys(["/links/<pk>", "/share/<pk>"], link.pk),
+        **dict.fromkeys(["/decks/<pk>", "/curated/<pk>"], deck.pk),
+        **dict.fromkeys(["/decks/cards/<pk>", "/curated/cards/<pk>"], deck.cards.first().pk),
+        **dict.fromkeys(["/cards/<pk>", "/draws/<pk>"], cards.draws.first().pk),
+        "/rounds/<pk>": cards.pk,
+        "/examples/<pk>": example.pk,
+        "/gold/<pk>": gold.pk,
+        "/experts/<pk>": task.pk,
+        "/teams/<pk>": Team.objects.create(name=slug, key=slug).pk,
+        "/offers/<token>": offer["token"],
+        "/join/<code>": link.code,
+        "/class/<code>": school_class.code,
+        **dict.fromkeys(["/kiosk/<secret>", "/kiosks/<secret>"], kiosk.secret),
+        **dict.fromkeys(["/teacher/<secret>", "/classes/<secret>"], school_class.secret),
+    }
+    body = {
+        "collection": slug,
+        "title": "Renamed",
+        "name": "Newcomer",
+        "label": "Poster",
+        "topic": "Years open",
+        "url": "no address",
+        "action": "hide",
+        "items": [item.pk],
+        "question": gold.pk,
+        "text": "Plate",
+        "uri": "",
+        "value": ["place"],
+        "year": 1900,
+        "reason": "mistake",
+        "message": "A slip.",
+        "accepts_gifts": True,
+        "approve": "1",
+        "is_trusted": False,
+    }
+    return Shelf(is_private, values, body)
+
+
+def add_item(collection, number, word, unshown, file):
+    year = 1900 + 5 * number
+    item = collection.items.create(
+        identifier=f"{number:04}",
+        title=f"Plate {word}",
+        description=word,
+        creator=unshown,
+        record={"donor": unshown},
+        year_from=year,
+        year_to=year,
+    )
+    files = dict.fromkeys(["name", "web", "thumb", "file", "original"], file)
+    item.cover = Media.objects.create(item=item, width=60, height=40, **files)
+    item.save()
+    SearchText.objects.create(item=item, title=" plate ", text=" plate ")
+    return item
+
+
+def personal_secrets(cardholder):
+    """The parameters that belong to no collection."""
+    card = issue_key(kind="card", user=cardholder)
+    return {
+        "/card/<secret>": card,
+        "/personal-cards/<secret>": card,
+        "/setup/<secret>": issue_key(kind="setup", user=None),
+        "/password/<pk>": cardholder.pk,
+        "<token>": default_token_generator.make_token(cardholder),
+    }
