@@ -4,7 +4,7 @@ python -m benchmarks.linking accuracy DATA --endpoint URL
 python -m benchmarks.linking places DATA [--endpoint URL]
 python -m benchmarks.linking speed DATA --endpoint URL
 
-The documents and rows with an even index are the development part. The others are held out.
+Every fourth document and every second catalogue row is held out. The rest is for development.
 """
 
 import argparse
@@ -38,10 +38,6 @@ with tempfile.TemporaryDirectory() as home:
     prepare_home()
     django.setup()
     importlib.import_module("citystories.schema").migrate_if_needed()
-    options.parts = {
-        name: slice(first, None, 2)
-        for first, name in enumerate(["development", "held_out"])
-        if options.part in (None, name)
-    }
+    options.parts = [options.part] if options.part else ["development", "held_out"]
     benchmark = importlib.import_module(f"benchmarks.linking.{options.benchmark}")
     print(json.dumps(benchmark.run(options), indent=1))

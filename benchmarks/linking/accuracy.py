@@ -97,9 +97,10 @@ def run(options):
     for path in sorted((options.data / "linking").glob("*.jsonl")):
         documents = [json.loads(line) for line in path.read_bytes().splitlines()]
         sets = [path.stem, "english"] if path.stem.endswith("-en") else [path.stem]
-        for part, rows in options.parts.items():
+        for part in options.parts:
+            chosen = [d for n, d in enumerate(documents) if (n % 4 == 3) == (part == "held_out")]
             for system in (built_in, exact_labels):
-                found = tally(documents[rows], system, options.errors and system is built_in)
+                found = tally(chosen, system, options.errors and system is built_in)
                 parts = [part] if options.part else [part, "all"]
                 for key in (f"{p} {s} {system.__name__}" for p in parts for s in sets):
                     counts[key] = counts.get(key, Counter()) + found

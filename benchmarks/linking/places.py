@@ -39,10 +39,11 @@ def run(options):
     results = {}
     for name in FILES:
         rows = list(read_catalogue(options.data, name))
-        for part, chosen in options.parts.items():
+        for part in options.parts:
+            chosen = rows[part == "held_out" :: 2]
             measured = []
             for words, blanks in WORDS.items():
-                some = [(fields | blanks, truth) for fields, truth in rows[chosen]]
+                some = [(fields | blanks, truth) for fields, truth in chosen]
                 if some not in measured:
                     measured.append(some)
                     results[f"{part} {name}, {words}"] = measure(some, options)

@@ -26,7 +26,7 @@ class EntityDetail(generics.RetrieveAPIView[Entity]):
         return queries.visible_entities(self.request.user)
 
 
-class EntityItems(generics.ListAPIView[Item]):
+class EntityItems(generics.ListAPIView[Any]):
     permission_classes = [AllowAny]
     serializer_class = serializers.EntityItemSerializer
     queryset = Item.objects.none()
@@ -37,7 +37,7 @@ class EntityItems(generics.ListAPIView[Item]):
         return queries.items_of(entity, user).select_related("collection")
 
 
-class ItemLinks(generics.GenericAPIView[Item]):
+class ItemLinks(generics.GenericAPIView[Any]):
     """The item's language, and the entities that it names."""
 
     permission_classes = [AllowAny]

@@ -1,6 +1,8 @@
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import OuterRef, Subquery
 from django.forms.models import model_to_dict
 from django.http import HttpRequest, HttpResponse
@@ -27,7 +29,7 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
     items = queries.items_of(found, request.user)
     edits = Statement.objects.published().filter(item=OuterRef("pk"), scheme="edited_title")
     shown = items.defer("record", "children").annotate(edited=Subquery(edits.values("value")[:1]))
-    page = Paginator(shown, PER_PAGE).get_page(request.GET.get("page"))
+    page: Page[Any] = Paginator(shown, PER_PAGE).get_page(request.GET.get("page"))
     titles = [
         (item, {"title": item.title if item.edited is None else item.edited, "date": item.date})
         for item in page

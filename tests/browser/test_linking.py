@@ -19,7 +19,7 @@ def test_a_name_has_a_card_and_a_page_and_can_be_corrected(
     screen,
     scheme,
 ):
-    story = "Wilhelm Röntgen watches the Red Cross in Geneva, before leaving for Moscow."
+    story = "Wilhelm Röntgen watches the Red Cross in Geneva, after a winter in Moscow."
     (item,) = linked({"title": "At the Geneva Festival", "description": story}, look_up=False)
     client, page = Client(), open_page(live_server.url, screen, color_scheme=scheme)
     client.force_login(archivist)

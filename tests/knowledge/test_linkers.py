@@ -123,3 +123,7 @@ def test_spotlights_reply_with_no_hits_is_no_links_and_is_not_asked_again(dbpedi
     for _ in range(2):
         assert link("Nothing here", "--linker", "spotlight") == [[]]
     assert len(dbpedia.asked) == 1
+
+
+def test_a_place_is_never_linked_outside_the_state_that_follows_it(dbpedia):
+    assert link("A steel mill in Geneva, Utah") == [[]]

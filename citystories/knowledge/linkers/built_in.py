@@ -11,7 +11,7 @@ from citystories.knowledge.linkers.choosing import (
     local_spellings,
     short_forms,
 )
-from citystories.knowledge.linkers.spotting import Spot, spot_names
+from citystories.knowledge.linkers.spotting import LEGAL_FORM, Spot, spot_names
 from citystories.knowledge.passages import Link, Passage, apart
 
 Names = dict[Spot, list[str]]  # what to look each spot up as
@@ -58,11 +58,12 @@ def _link(passage: Passage, candidates: dict[Spot, list[Candidate]]) -> list[Lin
         context.links = apart(links)
     within = set(links) - set(context.links)
     passage.implied = [x.entity for x in links if x in within and x.entity.kind == Kind.PLACE]
-    return _with_short_forms(list(context.links), longest_first)
+    return _with_short_forms(context, longest_first)
 
 
-def _with_short_forms(links: list[Link], spots: list[Spot]) -> list[Link]:
+def _with_short_forms(context: Context, spots: list[Spot]) -> list[Link]:
     """A short name means what the text has called by its full one, known to DBpedia or not."""
+    links = context.links
     linked = {(link.start, link.end): link for link in links}
     meant: dict[str, Link | None] = {}
     for spot in spots:
@@ -71,12 +72,18 @@ def _with_short_forms(links: list[Link], spots: list[Spot]) -> list[Link]:
     for spot in spots:
         is_unknown = not any(link.start < spot.end and spot.start < link.end for link in links)
         if spot.whole and spot.words == len(spot.name.split()) > 1 and is_unknown:
-            meant.setdefault(spot.name.split()[-1], None)
+            first, *_, last = spot.name.split()
+            meant.setdefault(last, None)
+            if LEGAL_FORM.search(spot.name):  # "Hanover", after "Hanover Insurance Co"
+                meant.setdefault(first, None)
     for spot in spots:
         if spot.whole and spot.name in meant:
             full, own = meant[spot.name], linked.get((spot.start, spot.end))
             # "Basel" is still the town beside "Basel Zoo" and "Bahnhof Basel".
-            if own and "PopulatedPlace" in own.entity.types and own.confidence > 0.9:
+            is_town = spot.start in context.towns or (own and "PopulatedPlace" in own.entity.types)
+            if is_town and full and full.entity.kind != Kind.PERSON:
+                continue
+            if is_town and not full and own and own.confidence > 0.9:
                 continue
             linked.pop((spot.start, spot.end), None)
             if full:

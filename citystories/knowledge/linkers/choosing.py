@@ -16,11 +16,17 @@ from citystories.knowledge.models import Entity
 from citystories.knowledge.passages import Link, Passage
 from citystories.knowledge.places.areas import area_names, areas_called
 from citystories.knowledge.places.gazetteer import Area, Town, kilometres, place_key
+from citystories.knowledge.places.toponyms import areas_after
 
 Kind = Entity.Kind
-LEAST_SHARE = 0.6
+LEAST_SHARE = 0.85
 SAME_TOWN = 50  # km
 IMPOSSIBLE = -20.0
+AS_A_PLACE = re.compile(
+    r"(?:\b(?:in|into|at|near|of|from|to|for|on|over|around|outside|across|along|through|between"
+    r"|à|au|de|du|dans|en|sur|vers|pour)(?: the| la| le)? |\b[dl]['’]|[,/–—-] ?)$",
+    re.IGNORECASE,
+)
 LABELS = {"PER": Kind.PERSON, "PERSON": Kind.PERSON, "LOC": Kind.PLACE, "GPE": Kind.PLACE}
 NO_NAMES = {"NORP", "LANGUAGE", "DATE"}  # "Dutch", "Easter"
 
@@ -32,8 +38,18 @@ class Context:
         self.passage = passage
         self.words = {word for word in words(passage.text) if len(word) > 4}
         self.small_words = {w for w in re.findall(r"\w+", passage.text) if w.islower()}
-        self.towns = {toponym.start: toponym for toponym in passage.toponyms}
+        # Away from home, a bare word that is some small town's name is as likely a surname.
+        self.towns = {
+            toponym.start: toponym
+            for toponym in passage.toponyms
+            if toponym.confidence > 0.5 or any(area.holds(toponym.town) for area in passage.home)
+        }
         self.links: Sequence[Link] = ()
+
+    def areas_after(self, spot: Spot) -> list[Area]:
+        """None after an area's own name: "Idaho, Oregon and Utah" is a list."""
+        stated = areas_after(self.passage.text, spot.end)
+        return [] if not stated or areas_called(place_key(spot.name)) else stated
 
     def town_at(self, spot: Spot) -> Town | None:
         toponym = self.towns.get(spot.start)
@@ -73,16 +89,17 @@ def _as_name(spot: Spot, candidate: Candidate, context: Context) -> float:
     """How likely these words are a name at all, and this entity's."""
     entity, routes = candidate
     is_named_thing = entity.kind != Kind.OTHER
-    if context.passage.language in routes:
+    if routes == [CHOICE]:
+        score = -2.0
+    elif context.passage.language in routes or is_named_thing:
         score = 0.0
-    else:
-        score = -2.0 if routes == [CHOICE] else -0.5 if spot.words > 1 or is_named_thing else -2.0
-    if spot.words > 1:
-        score += 2.0 if spot.whole else -2.5
-    elif not spot.whole:
-        score -= (
-            1.0 if context.town_at(spot) and context.towns[spot.start].confidence > 0.7 else 5.0
-        )
+    else:  # A word of another language.
+        score = -0.5 if spot.words > 1 else -2.0
+    if not spot.whole:  # Part of a longer name, unless it is a town with its state.
+        is_town = context.town_at(spot) and context.towns[spot.start].confidence > 0.7
+        score -= 1.0 if is_town else 4.5 if spot.words > 1 else 8.0
+    elif spot.words > 1:
+        score += 2.0
     elif spot.name.lower() in context.small_words:
         score -= 3.0
     elif is_named_thing:
@@ -91,6 +108,10 @@ def _as_name(spot: Spot, candidate: Candidate, context: Context) -> float:
         score += -3.0 if spot.opening else -0.5
     if spot.words == 1 and re.search(r", |\(", title_of(entity.uri)) and not context.town_at(spot):
         score -= 2.5  # Wikipedia gives the plain title to another meaning.
+    if spot.words == 1 and entity.kind == Kind.PLACE and "Country" not in entity.types:
+        before = context.passage.text[max(0, spot.start - 16) : spot.start]
+        if not (spot.opening or spot.start in context.towns or AS_A_PLACE.search(before)):
+            score -= 3.0  # "The Hanover board": as often a firm, a team or a person.
     if LEGAL_FORM.search(spot.name) and entity.kind != Kind.ORGANISATION:
         score -= 5.0 if is_named_thing or spot.words == 2 else 0.0  # "Sun Co"
     if spot.label in NO_NAMES or spot.label == "-":
@@ -107,7 +128,8 @@ def _context(spot: Spot, entity: Entity, context: Context) -> float:
     title, description = title_of(entity.uri), " ".join(entity.descriptions.values())
     own = set(words(spot.name))
     about = set(words(" ".join([description, *entity.categories, *entity.types]))) - own
-    shared = len(about & context.words) + 4 * len((set(words(title)) - own) & context.words)
+    shared = len(about & context.words)
+    is_told_apart = bool((set(words(title)) - own) & context.words)  # "the swimmer Ada Marlow"
     others = {link.entity for link in context.links if not link.start <= spot.start < link.end}
     ties = sum(
         title_of(other.uri) in entity.related
@@ -115,7 +137,7 @@ def _context(spot: Spot, entity: Entity, context: Context) -> float:
         or title_of(other.uri) in description
         for other in others - {entity}
     )
-    return min(1.5, 0.25 * shared) + min(2.0, 1.0 * ties)
+    return max(2.5 * is_told_apart, min(1.5, 0.25 * shared)) + min(2.0, 1.5 * ties)
 
 
 def _whereabouts(spot: Spot, entity: Entity, context: Context) -> float:
@@ -131,6 +153,12 @@ def _whereabouts(spot: Spot, entity: Entity, context: Context) -> float:
         if areas:
             finest = [area for area in areas if area.part] or areas
             return 2.0 if any(area.holds(town) for area in finest) else -6.0
+    if entity.kind == Kind.PLACE and (stated := context.areas_after(spot)):
+        finest = [area for area in areas if area.part] or areas
+        fits = any(s in (area, Area(area.country)) for s in stated for area in finest)
+        if finest:
+            return 2.0 if fits else -8.0
+        return -3.0 if all(area.part for area in stated) else 0.0  # Its title would name the state.
     home = context.passage.home
     if entity.kind != Kind.PLACE or not home or not areas or areas_called(place_key(spot.name)):
         return 0.0
@@ -154,6 +182,8 @@ def local_spellings(spot: Spot, context: Context) -> list[str]:
     if town := context.town_at(spot):
         areas = [town.area if town.area in area_names() else Area(town.country)]
         return [f"{town.name}, {area_names().get(area, '')}" for area in areas]
+    if stated := context.areas_after(spot):
+        return [f"{spot.name}, {area_names()[area]}" for area in stated]
     if not spot.whole or spot.words > 2 or "," in spot.name:
         return []
     states = [area for area in context.passage.home if area.part and area in area_names()]
@@ -165,10 +195,10 @@ def short_forms(link: Link, name: str) -> set[str]:
     bare = LEGAL_FORM.sub("", name)
     parts = bare.split()
     forms = {name, bare}
-    if len(parts) > 1 and link.entity.kind in (Kind.PERSON, Kind.OTHER):
+    if len(parts) > 1 and link.entity.kind in (Kind.PERSON, Kind.OTHER) and parts[-1].isalpha():
         forms |= {parts[-1], " ".join(parts[-2:])}
     if len(parts) > 1 and (link.entity.kind == Kind.ORGANISATION or bare != name):
         forms |= {parts[0], " ".join(parts[:2])}
     if len(initials := "".join(part[0] for part in parts if part[0].isupper())) > 2:
         forms.add(initials)
-    return {form for form in forms if fold(form)}
+    return {form for form in forms if fold(form) and not areas_called(place_key(form))}

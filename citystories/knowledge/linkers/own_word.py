@@ -30,7 +30,8 @@ class OwnWord:
 
     def overrule(self, passage: Passage, links: Sequence[Link]) -> list[Link]:
         """The passage's final links. Toponyms that were overruled are taken from it too."""
-        own, spoken_for = [], set()
+        own = []
+        spoken_for: set[int] = set()
         for start, end, entity in self._find(passage.text):
             # A word on "Lincoln" says nothing about "Lincoln Memorial", but does on "Lincoln, Neb."
             if any(

@@ -99,6 +99,8 @@ def spot_names(text: str, language: str) -> list[Spot]:
                 break
             if first == last and _is_no_name(name, doc[first].is_stop):
                 continue
+            if first < last and word.istitle() and doc[last].is_stop and "." in tokens[last - 1]:
+                break  # "N.J. The" runs into the next sentence.
             label = labels.get((first, last), "-" if nlp.has_pipe("ner") else "")
             whole = not touches(first, -1) and not touches(last, 1)
             words = sum(capital[first : last + 1])

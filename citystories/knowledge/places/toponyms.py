@@ -127,6 +127,15 @@ def _qualifier(
     return [], last
 
 
+def areas_after(text: str, end: int) -> list[Area]:
+    """The state or country that follows a name and a comma, whether or not the name is a town's."""
+    if not text.startswith(", ", end):
+        return []
+    rest = text[end - 1 : end + 60]
+    tokens = list(WORD.finditer(rest))
+    return _qualifier(rest, tokens, 0, [])[0] if tokens else []
+
+
 def home_areas(surveys: Iterable[Survey], located: Iterable[Town] = ()) -> list[Area]:
     """The states, cantons and countries that a collection is mostly about."""
     named: Counter[Area] = Counter(town.area for town in located)
@@ -142,7 +151,7 @@ def home_areas(surveys: Iterable[Survey], located: Iterable[Town] = ()) -> list[
     # A name votes once, however often it occurs: many a "Moscow" does not make an archive Russian.
     for towns in unsure.values():
         largest = max(town.population for town in towns) or 1
-        votes = {}
+        votes: dict[Area, float] = {}
         for town in sorted(towns, key=lambda town: town.population):
             vote = (town.population / largest) ** 0.1
             votes |= {town.area: vote, Area(town.country): vote}
