@@ -102,6 +102,10 @@ def _on_the_wall(user: Visitor) -> ItemQuerySet:
 
 def _wall(request: HttpRequest, items: QuerySet[Item]) -> dict[str, Any]:
     query = request.GET.get("q", "").strip()
-    hits = search(items, query).defer("record", "children").prefetch_related(published_statements())
-    page = Paginator(hits, ITEMS_PER_PAGE).get_page(request.GET.get("page"))
-    return {"query": query, "page": page, "items": with_current(page)}
+    hits = search(items, query).values_list("pk", flat=True)
+    # A search reads every item's words. As a list it does so once, not again to count.
+    pages = Paginator(list(hits) if query else hits, ITEMS_PER_PAGE)
+    page = pages.get_page(request.GET.get("page"))
+    shown = items.defer("record", "children").prefetch_related(published_statements()).in_bulk(page)
+    ordered = [shown[pk] for pk in page if pk in shown]
+    return {"query": query, "page": page, "items": with_current(ordered)}
