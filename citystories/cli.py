@@ -1,5 +1,6 @@
 """The `citystories` command, which is also `python manage.py`."""
 
+import io
 import os
 import sys
 
@@ -13,6 +14,8 @@ WITHOUT_SITE = {"aggregate", "agreement", "replay", "help", "version"}
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citystories.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may know only ASCII.
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in WITHOUT_SITE or {"--help", "-h", "--version"} & set(sys.argv):
         execute_from_command_line(sys.argv)
