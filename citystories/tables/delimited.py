@@ -24,7 +24,9 @@ csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the defau
 class DelimitedFile:
     def __init__(self, path: Path, name: str) -> None:
         self.path, self.name = path, name
-        match = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1).best()
+        matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1)
+        # What is valid UTF-8 is UTF-8, however odd its symbols look to the library.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise TableError(name, f"not a table in a text encoding that is known. {SAVE_AGAIN}")
         self.encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding

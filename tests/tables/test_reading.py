@@ -100,3 +100,10 @@ def test_workbook_cells_read_as_they_are_shown(tmp_path: Path) -> None:
     assert table.columns == ["id", "count", "width", "date"]
     assert list(table.rows) == [(4, ["0012", "12", "0.3", "1931-05-04"])]
     assert (table.sheet, table.other_sheets) == ("Photos", ("Cover",))
+
+
+@pytest.mark.parametrize("symbol", ["−3", "€"])
+def test_a_short_utf8_file_of_symbols_is_not_taken_for_windows_text(tmp_path, symbol):
+    path = tmp_path / "short.csv"
+    path.write_bytes(f"item;worker;label\n1;a;{symbol}\n2;b;x {symbol} y\n".encode())
+    assert next(read_table(path).rows).cells == ["1", "a", symbol]
