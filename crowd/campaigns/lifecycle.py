@@ -68,6 +68,8 @@ def check(campaign: Campaign) -> None:
     showable = ["title", "description", *(f"column:{name}" for name in columns)]
     if not isinstance(campaign.shown, list) or any(n not in showable for n in campaign.shown):
         raise ValidationError({"shown": _("Choose among: %s.") % ", ".join(showable)})
+    if not campaign.shown and not campaign.collection.items.filter(cover__isnull=False).exists():
+        raise ValidationError({"shown": _("There are no pictures, so choose something to read.")})
     if campaign.topic_column and campaign.topic_column not in columns:
         raise ValidationError({"topic_column": _("Choose among: %s.") % ", ".join(columns)})
     if campaign.model_may_settle and campaign.budget is None:

@@ -15,10 +15,10 @@ MAX_TOPICS = 30
 
 
 def askable(campaign: Campaign) -> QuerySet[Item]:
-    """Items with a picture; or all of them, in a collection that has text alone."""
+    """Items with a picture; where none has, those with words; and else all, for their columns."""
     items = Item.objects.in_circulation().filter(collection_id=campaign.collection_id)
-    pictured = items.filter(cover__isnull=False)
-    return pictured if pictured.exists() else items
+    choices = (items.filter(cover__isnull=False), items.exclude(title="", description=""))
+    return next((choice for choice in choices if choice.exists()), items)
 
 
 def add_questions(campaign: Campaign) -> Iterator[Progress]:

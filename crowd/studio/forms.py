@@ -146,11 +146,15 @@ class CampaignForm(forms.ModelForm[Campaign]):
     def more_has_errors(self) -> bool:
         return any(name in self.errors for name in self.MORE)
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.cleaned_data.get("revision_seen") not in (None, self.instance.revision)
+
     def clean(self) -> None:
         if not self.categories.is_valid():
             raise ValidationError(_("Check the categories below."))
-        if self.cleaned_data.get("revision_seen") not in (None, self.instance.revision):
-            raise ValidationError(_("Someone changed the categories meanwhile. Reload this page."))
+        if self.is_outdated:
+            raise ValidationError(_("Someone changed the categories meanwhile."))
 
     def options(self) -> dict[str, Any]:
         """The arguments of `create_campaign` and `update_campaign`."""

@@ -3,19 +3,14 @@
 import csv
 import io
 
-import pytest
 from playwright.sync_api import expect
 
 from crowd.sample.postcards import POSTCARDS, write_sample
+from tests.browser.playing import SLOW_HAND
 
 CARDS = POSTCARDS[::10]
 BY_TITLE = {card.title: card for card in CARDS}
 LABELLED = 2
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return write_sample(tmp_path_factory.mktemp("drawn") / "Postcards", CARDS).parent
 
 
 def press(page, name):
@@ -32,12 +27,16 @@ def tick(controls, categories):
         controls.locator(f"[type=checkbox][value={name}]").check()
 
 
-def set_up_and_import(page, site, folder, accessible):
-    page.goto(site.setup_link)
-    accessible(page)
-    page.get_by_label("Name").fill("Ada")
+def create_account(page, name):
+    page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill("a long test password")
     press(page, "Create account")
+    page.get_by_role("link", name=name).wait_for()
+    return page.context.cookies()
+
+
+def import_folder(page, folder, accessible):
+    page.goto("/studio/")
     arrive(page, "Studio", accessible)
     press(page, "Import photographs")
     arrive(page, "Import photographs", accessible)
@@ -54,8 +53,12 @@ def run_the_wizard(page, accessible):
     page.get_by_label("Seconds that an answer must take").fill("0")
     page.get_by_label("Fixed number of answers").fill("3")
     arrive(page, "What should volunteers look for?", accessible)
+    page.get_by_role("button", name="Continue").dblclick(delay=20)
+    page.wait_for_url("**/label/")
+    page.go_back()
     press(page, "Continue")
     arrive(page, "Label a few photos", accessible)
+    page.locator("#save").dispatch_event("click", {"detail": 2})  # a double click's second half
     labelled = []
     for number in range(1, LABELLED + 1):
         labelled.append(BY_TITLE[page.locator("figcaption h2").text_content()])
@@ -75,12 +78,8 @@ def run_the_wizard(page, accessible):
     return labelled, page.get_by_label("Share this link").input_value()
 
 
-def volunteer(page, name, link, accessible):
-    page.goto("/sign-up/")
-    page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill("a long test password")
-    press(page, "Create account")
-    page.get_by_role("link", name=name).wait_for()
+def volunteer(page, link, accessible):
+    page.add_init_script(SLOW_HAND)
     page.goto(link)
     accessible(page)
     page.get_by_role("button", name="Play", exact=True).click()
@@ -91,23 +90,12 @@ def volunteer(page, name, link, accessible):
             accessible(page)
         card = BY_TITLE[title.text_content()]
         tick(page, card.categories)
-        page.wait_for_timeout(400)  # The page takes anything quicker for a double tap.
         with page.expect_response("**/answer/**"):
             page.locator("#send").click()
     arrive(page, "Thank you!", accessible)
 
 
-@pytest.mark.parametrize("screen", ["phone", "desktop"])
-def test_photos_go_in_and_reviewed_categories_come_out(site, open_page, accessible, folder, screen):
-    site.env["CITYSTORIES_ENCODER"] = "off"
-    site.start()
-    page = open_page(site.url, screen)
-    set_up_and_import(page, site, folder, accessible)
-    labelled, link = run_the_wizard(page, accessible)
-    for name in ("Bea", "Cal", "Dov"):
-        check = accessible if name == "Bea" else lambda _page: None
-        volunteer(open_page(site.url, screen), name, link, check)
-
+def review(page, accessible):
     press(page, "Review the results")
     results = page.locator(".result")
     expect(results).to_have_count(len(CARDS) - LABELLED)
@@ -126,7 +114,10 @@ def test_photos_go_in_and_reviewed_categories_come_out(site, open_page, accessib
     page.locator("#accept-all").click()
     page.get_by_text("2 accepted in bulk").wait_for()
     accessible(page)
+    return accepted, corrected, extra
 
+
+def check_export(page, slug, accessible, labelled, accepted, corrected, extra):
     press(page, "Overview")
     arrive(page, "Progress", accessible)
     with page.expect_download() as download:
@@ -138,8 +129,38 @@ def test_photos_go_in_and_reviewed_categories_come_out(site, open_page, accessib
         row, by_staff = rows[card.identifier], card in (*labelled, corrected)
         assert row["title"] == card.title
         expected = {*card.categories, *([extra] if card == corrected else [])}
-        assert set(row["postcards"].split("; ")) == expected
-        assert (row["postcards_source"] == "archivist") == by_staff
+        assert set(row[slug].split("; ")) == expected
+        assert (row[f"{slug}_source"] == "archivist") == by_staff
         looked_at = by_staff or card == accepted
-        assert row["postcards_review_status"] == ("accepted" if looked_at else "accepted in bulk")
-        assert by_staff or float(row["postcards_confidence"]) > 0.5
+        assert row[f"{slug}_review_status"] == ("accepted" if looked_at else "accepted in bulk")
+        assert by_staff or float(row[f"{slug}_confidence"]) > 0.5
+
+
+def test_photos_go_in_and_reviewed_categories_come_out(site, open_page, accessible, tmp_path):
+    """One installation serves both screens: starting it and making accounts take the longest."""
+    site.env["CITYSTORIES_ENCODER"] = "off"
+    site.start()
+    pages = {screen: open_page(site.url, screen) for screen in ("phone", "desktop")}
+    for page in pages.values():
+        page.goto(site.setup_link)
+        accessible(page)
+    pages["desktop"].context.add_cookies(create_account(pages["phone"], "Ada"))
+    accounts = []
+    for name, screen in (("Bea", "phone"), ("Cal", "desktop"), ("Dov", "phone")):
+        page = open_page(site.url, screen)
+        page.goto("/sign-up/")
+        accounts.append(create_account(page, name))
+        page.close()
+    drawn = write_sample(tmp_path / "drawn", CARDS).parent
+    for screen, page in pages.items():
+        drawn = drawn.rename(tmp_path / screen)  # The folder names the collection.
+        import_folder(page, drawn, accessible)
+        labelled, link = run_the_wizard(page, accessible)
+        assert page.url.endswith(f"/campaigns/{screen}/")  # and no second one
+        for cookies in accounts:
+            player = open_page(site.url, screen)
+            player.context.add_cookies(cookies)
+            volunteer(player, link, accessible if cookies is accounts[0] else lambda _page: None)
+            player.close()
+        check_export(page, screen, accessible, labelled, *review(page, accessible))
+        page.close()

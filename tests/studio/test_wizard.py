@@ -3,6 +3,7 @@ import pytest
 
 from citystories.archive.models import Collection, Embedding
 from citystories.jobs.models import Job
+from crowd.campaigns.lifecycle import create_campaign
 from crowd.campaigns.models import Campaign
 from crowd.studio.api import campaign as campaign_calls
 from crowd.studio.urls import campaign as campaign_pages
@@ -48,12 +49,21 @@ def test_going_back_in_the_wizard_changes_the_draft_and_makes_no_second(
 ):
     make_collection()
     address = "/studio/new/?collection=town"
-    for drafts in (1, 2):
-        page = client.get(address).context
-        fields = {**untouched(page["form"]), "visit": page["visit"]}
-        client.post(address, fields)
-        client.post(address, {**fields, "title": "Harbour"}, follow=True)
-        assert [campaign.title for campaign in Campaign.objects.all()] == ["Harbour"] * drafts
+    fields = untouched(client.get(address).context["form"])
+    client.post(address, fields)
+    client.post(address, {**fields, "title": "Harbour"}, follow=True)  # a page that was kept
+    assert "Harbour" in client.get(address, follow=True).text  # a page that is fetched again
+    desk.submit("label/", question=Campaign.objects.get().questions.first().pk, value=["place"])
+    client.post(address, fields)
+    assert Campaign.objects.count() == 2
+
+
+def test_without_pictures_volunteers_are_given_something_to_read(desk, make_collection):
+    collection = make_collection(3)
+    collection.items.update(cover=None)
+    collection.items.filter(identifier="0000").update(title="")
+    assert create_campaign(collection=collection, by=None).questions.count() == 2
+    assert "no pictures" in str(desk.call("patch", expect=400, shown=[]))
 
 
 def test_a_campaign_reopens_only_with_answers_to_spend_and_takes_in_what_came_meanwhile(

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.permissions import person, requires
 from citystories.archive.models import Collection
 from crowd.campaigns import lifecycle
-from crowd.campaigns.models import Campaign, new_secret
+from crowd.campaigns.models import Campaign
 from crowd.campaigns.progress import progress_of
 from crowd.results.labels import LABELS_WANTED, labelled
 from crowd.studio.forms import CampaignForm, StartForm
@@ -33,14 +33,11 @@ def new(request: HttpRequest) -> HttpResponse:
     if not (slug := request.GET.get("collection", "").replace("\0", "")):
         return render(request, "studio/choose.html", {"collections": collections})
     collection = get_object_or_404(collections, slug=slug)
-    # After the back button the same form comes again, and is about the draft that it made.
-    visit, (last_visit, made_then) = (
-        request.POST.get("visit"),
-        request.session.get("draft", ("", "")),
-    )
+    # The back button leads here from the draft that was just made: go on with that one.
     drafts = collection.campaigns.filter(status=Campaign.Status.DRAFT)
-    if visit == last_visit and drafts.filter(slug=made_then).exists():
-        return redirect("studio:settings", made_then, preserve_request=True)
+    begun = drafts.filter(pk=request.session.get("draft")).first()
+    if begun and not labelled(begun).exists():
+        return redirect("studio:settings", begun.slug, preserve_request=True)
     draft = Campaign(collection=collection, title=collection.title)
     form = CampaignForm(request.POST or None, campaign=draft)
     if form.is_valid():
@@ -48,12 +45,11 @@ def new(request: HttpRequest) -> HttpResponse:
             made = lifecycle.create_campaign(
                 collection=collection, by=person(request), **form.options()
             )
-            request.session["draft"] = [visit or "", made.slug]
+            request.session["draft"] = made.pk
             return redirect("studio:label", made.slug)
         except ValidationError as error:
             form.refuse(error)
-    context = {"campaign": draft, "form": form, "visit": visit or new_secret()}
-    return render(request, "studio/new.html", context)
+    return render(request, "studio/new.html", {"campaign": draft, "form": form})
 
 
 @campaign_page
