@@ -28,8 +28,11 @@ def answer_rows(campaign: Campaign) -> Iterator[list[Cell]]:
     """The answers that count. No time of day and no free text, which could tell who gave them."""
 
     @lru_cache(maxsize=10_000)
-    def label(value: str) -> str:
-        return "; ".join(map(value_text, campaign.game.words(orjson.loads(value))))
+    def label(text: str) -> str | None:
+        """Empty says that none applies, which "ambiguous" or a retired choice does not say."""
+        value = orjson.loads(text)
+        words = "; ".join(map(value_text, campaign.game.words(value)))
+        return words if words or campaign.game.is_complete(value) else None
 
     @lru_cache(maxsize=100_000)
     def pseudonym(participation: int) -> str:
@@ -49,6 +52,8 @@ def answer_rows(campaign: Campaign) -> Iterator[list[Cell]]:
     while batch := list(answers.filter(pk__gt=last)[:BATCH]):
         last = batch[-1][0]
         for _pk, item, subject, who, value, purpose, seconds, is_ambiguous in batch:
+            if label(value) is None:
+                continue
             yield [
                 f"{item}#{subject}" if subject else item,
                 pseudonym(who),

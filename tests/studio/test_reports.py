@@ -166,3 +166,10 @@ def test_the_overview_and_the_api_give_the_same_file_of_answers(desk, make_campa
     assert text.count(",event,real,") == 2 and "Annabel" not in text
     reply = desk.api.get("/api/v1/campaigns/town/answers/export/", headers={"Accept": "text/csv"})
     assert reply.getvalue().decode() == text
+
+
+def test_an_answer_without_a_choice_is_not_exported_as_none_applies(desk, make_campaign, player):
+    ann = player(make_campaign(2))
+    ann.answer(ann.answer(ann.offer(), [], ambiguous=True)["next"], [])
+    _header, row = desk.page("answers/").getvalue().decode().splitlines()
+    assert ",,real," in row and row.endswith("no")

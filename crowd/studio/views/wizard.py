@@ -35,7 +35,7 @@ def new(request: HttpRequest) -> HttpResponse:
     collection = get_object_or_404(collections, slug=slug)
     # The back button leads here from the draft that was just made: go on with that one.
     drafts = collection.campaigns.filter(status=Campaign.Status.DRAFT)
-    begun = drafts.filter(pk=request.session.get("draft")).first()
+    begun = drafts.filter(pk=request.session.get("draft", 0)).first()
     if begun and not labelled(begun).exists():
         return redirect("studio:settings", begun.slug, preserve_request=True)
     draft = Campaign(collection=collection, title=collection.title)
