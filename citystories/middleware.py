@@ -1,15 +1,18 @@
-"""PostgreSQL fails on a NUL character, even in a search, so none in an address reaches a view."""
+"""What a database fails on, even in a search: NUL in PostgreSQL, and a huge id in SQLite."""
 
 from collections.abc import Callable
 
+from django.core.exceptions import BadRequest
+from django.db import DataError
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
+class UnsearchableInput:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
 
-def without_nul(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if "\0" in request.path:
             raise Http404
         if "%00" in request.META.get("QUERY_STRING", ""):
@@ -17,6 +20,11 @@ def without_nul(get_response: Handler) -> Handler:
             for name, values in request.GET.lists():
                 query.setlist(name, [value.replace("\0", "") for value in values])
             request.GET = query  # type: ignore[assignment]
-        return get_response(request)
+        return self.get_response(request)
 
-    return middleware
+    def process_exception(self, request: HttpRequest, error: Exception) -> None:
+        # Django finds nothing by such an id in `pk=`, but passes it on in `__in` and to a key.
+        if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
+            raise Http404 from error
+        if isinstance(error, DataError) and "NUL" in str(error):  # From a form's raw field.
+            raise BadRequest from error

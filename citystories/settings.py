@@ -82,7 +82,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "citystories.middleware.without_nul",
+    "citystories.middleware.UnsearchableInput",
 ]
 
 ROOT_URLCONF = "citystories.urls"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from citystories.archive.models import Collection
+
 
 def nested(depth):
     return "[" * depth + "]" * depth
@@ -50,3 +52,17 @@ def test_a_nul_in_a_query_is_passed_over(client, admin, volunteer):
 
 def test_options_is_refused_where_a_view_could_not_describe_itself(api, archivist):
     assert api(archivist).options("/api/v1/campaigns/town/audit/").status_code == 405
+
+
+def test_an_id_too_large_for_the_database_names_nothing(api, client, admin, make_campaign):
+    make_campaign(1)
+    assert api(admin).get(f"/api/v1/campaigns/town/volunteers/{10**30}/").status_code == 404
+    client.force_login(admin)
+    client.post("/collections/town/access/", {"archivists": 10**30})
+    assert Collection.objects.get().all_archivists
+
+
+def test_a_nul_in_a_posted_name_is_refused(api, admin, make_collection):
+    make_collection(1)
+    reply = api(admin).patch("/api/v1/collections/town/", {"archivists": "a\0"}, "multipart")
+    assert reply.status_code == 400
