@@ -9,12 +9,13 @@ from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, generics, mixins, permissions, routers, viewsets
 from rest_framework.decorators import action
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from citystories.accounts.permissions import MayCurate, MayKeepAccount, person
+from citystories.api_input import StorableJSONParser
 from citystories.archive.models import Collection, Item, Statement
 from citystories.curation import editing, gifts, serializers
 from citystories.curation.changes import change_items, stop_changes
@@ -50,7 +51,7 @@ class Curation(viewsets.GenericViewSet[Collection]):
     queryset = Collection.objects.none()
     serializer_class = serializers.CurationSerializer
     permission_classes = [MayCurate]
-    parser_classes = [JSONParser]
+    parser_classes = [StorableJSONParser]
     lookup_field = "slug"
     lookup_value_converter = "slug"
 

@@ -19,6 +19,7 @@ from rest_framework.views import APIView
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import may, person
+from citystories.archive.models import Collection
 from crowd.campaigns.models import Audience, Campaign, Link
 from crowd.campaigns.progress import progress_of
 from crowd.play.photos import cover_of, photo_response
@@ -44,6 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
             *campaigns.filter(status=Campaign.Status.PAUSED),
             *campaigns.filter(status=Campaign.Status.FINISHED)[:MOST_FINISHED],
         ],
+        "takes_gifts": Collection.objects.filter(accepts_gifts=True).exists(),
         "more_with_account": not may(request.user, "keep_account") and for_accounts.exists(),
     }
     return render(request, "play/home.html", context)
