@@ -67,8 +67,22 @@ def test_redirects_and_surnames_are_followed(dbpedia):
     assert link(text) == [expected]
 
 
-def test_a_word_of_a_longer_name_is_not_linked(dbpedia):
-    assert link("A portrait of Geneva Higginbotham") == [[]]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A portrait of Geneva Higginbotham",
+        "A portrait of Michael Jordan King",
+        "Lunch at Geneva's Restaurant",
+        "A wagon of the Geneva and Lyons railroad",
+        "A farm in Moscow province",
+    ],
+)
+def test_a_part_of_a_longer_name_is_not_linked(dbpedia, text):
+    assert link(text) == [[]]
+
+
+def test_a_street_that_every_town_has_is_not_linked(dbpedia):
+    assert link("A parade on Main Street, in Geneva") == [[(28, 34, "Geneva")]]
 
 
 def test_quotes_braces_and_emoji_stay_text(dbpedia):
@@ -127,3 +141,5 @@ def test_spotlights_reply_with_no_hits_is_no_links_and_is_not_asked_again(dbpedi
 
 def test_a_place_is_never_linked_outside_the_state_that_follows_it(dbpedia):
     assert link("A steel mill in Geneva, Utah") == [[]]
+    assert link("A flag from the Swiss Confederation") == [[(16, 35, "Switzerland")]]
+    assert link("A barn in Swiss Confederation, Utah") == [[]]

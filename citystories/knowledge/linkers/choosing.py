@@ -27,6 +27,7 @@ AS_A_PLACE = re.compile(
     r"|à|au|de|du|dans|en|sur|vers|pour)(?: the| la| le)? |\b[dl]['’]|[,/–—-] ?)$",
     re.IGNORECASE,
 )
+STREET = re.compile(r"\w (?:Street|Avenue|Road)$")
 LABELS = {"PER": Kind.PERSON, "PERSON": Kind.PERSON, "LOC": Kind.PLACE, "GPE": Kind.PLACE}
 NO_NAMES = {"NORP", "LANGUAGE", "DATE"}  # "Dutch", "Easter"
 
@@ -38,12 +39,9 @@ class Context:
         self.passage = passage
         self.words = {word for word in words(passage.text) if len(word) > 4}
         self.small_words = {w for w in re.findall(r"\w+", passage.text) if w.islower()}
-        # Away from home, a bare word that is some small town's name is as likely a surname.
-        self.towns = {
-            toponym.start: toponym
-            for toponym in passage.toponyms
-            if toponym.confidence > 0.5 or any(area.holds(toponym.town) for area in passage.home)
-        }
+        # A bare word that is some town's name is as likely a surname, unless the text says more.
+        sure = {toponym.town for toponym in passage.toponyms if toponym.confidence > 0.5}
+        self.towns = {t.start: t for t in passage.toponyms if t.town in sure}
         self.links: Sequence[Link] = ()
 
     def areas_after(self, spot: Spot) -> list[Area]:
@@ -79,7 +77,8 @@ def choose(spot: Spot, candidates: Sequence[Candidate], context: Context) -> Lin
         return None
     # In "Moscow, Idaho", the state says which Moscow, and is a name of its own.
     name, _, qualifier = context.passage.text[spot.start : spot.end].partition(",")
-    is_qualified = qualifier and (best.kind == Kind.PLACE or len(qualifier.split()) == 1)
+    is_place = best.kind == Kind.PLACE or context.town_at(spot)
+    is_qualified = qualifier and (is_place or len(qualifier.split()) == 1)
     return Link(
         spot.start, spot.start + len(name) if is_qualified else spot.end, best, min(share, 0.99)
     )
@@ -108,6 +107,10 @@ def _as_name(spot: Spot, candidate: Candidate, context: Context) -> float:
         score += -3.0 if spot.opening else -0.5
     if spot.words == 1 and re.search(r", |\(", title_of(entity.uri)) and not context.town_at(spot):
         score -= 2.5  # Wikipedia gives the plain title to another meaning.
+    if entity.kind == Kind.PERSON and "(" in title_of(entity.uri) and routes != [CHOICE]:
+        score -= 2.5  # One of several namesakes, whether or not the graph knows the others.
+    if entity.kind == Kind.OTHER and STREET.search(spot.name):
+        score -= 4.0  # Every town has one.
     if spot.words == 1 and entity.kind == Kind.PLACE and "Country" not in entity.types:
         before = context.passage.text[max(0, spot.start - 16) : spot.start]
         if not (spot.opening or spot.start in context.towns or AS_A_PLACE.search(before)):
@@ -141,13 +144,16 @@ def _context(spot: Spot, entity: Entity, context: Context) -> float:
 
 
 def _whereabouts(spot: Spot, entity: Entity, context: Context) -> float:
-    if "Country" in entity.types:
-        return 0.0
+    if "Country" in entity.types:  # But not in "Swiss, Missouri".
+        return -8.0 if any(area.part for area in context.areas_after(spot)) else 0.0
     names = [*entity.related, title_of(entity.uri).rpartition(", ")[2]]
     areas = [area for name in names for area in areas_called(place_key(name))]
     if town := context.town_at(spot):
         if entity.kind not in (Kind.PLACE, Kind.OTHER):
             return -1.0
+        titled = areas_called(place_key(names[-1])) if "," in entity.uri else []
+        if titled and not any(area.holds(town) for area in titled):
+            return -6.0  # Over the border, however near.
         if entity.position:
             return 2.0 if kilometres(entity.position, town.position) < SAME_TOWN else -6.0
         if areas:
@@ -158,7 +164,9 @@ def _whereabouts(spot: Spot, entity: Entity, context: Context) -> float:
         fits = any(s in (area, Area(area.country)) for s in stated for area in finest)
         if finest:
             return 2.0 if fits else -8.0
-        return -3.0 if all(area.part for area in stated) else 0.0  # Its title would name the state.
+        if not all(area.part for area in stated):
+            return 0.0
+        return -8.0 if "PopulatedPlace" in entity.types else -3.0  # Its title would name the state.
     home = context.passage.home
     if entity.kind != Kind.PLACE or not home or not areas or areas_called(place_key(spot.name)):
         return 0.0

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from citystories.knowledge.places.toponyms import NAMED_AFTER
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -24,6 +26,7 @@ TITLES = _words(
     " prince pope chancellor director m mme mlle monsieur madame président général abbé herr"
     " frau präsident kanzler kanzlerin bundesrat"
 )
+SURNAMES_TOO = _words("King Lord Prince Pope")  # after a name, with none to follow
 CALENDAR = _words(
     "january february march april may june july august september october november december"
     " monday tuesday wednesday thursday friday saturday sunday januar februar märz mai juni juli"
@@ -74,6 +77,7 @@ def spot_names(text: str, language: str) -> list[Spot]:
     ]
     labels = {(entity.start, entity.end - 1): entity.label_ for entity in doc.ents}
     nouns = language == "de"
+    longer = [match.span() for match in NAMED_AFTER.finditer(text)]
 
     def touches(index: int, step: int) -> bool:
         index += step
@@ -82,6 +86,11 @@ def spot_names(text: str, language: str) -> list[Spot]:
                 return True
             if tokens[index] == "of":  # "Bank of Montreal", but not "View of Montreal"
                 return not opens[index - 1]
+            if tokens[index] in ("'s", "’s"):  # "Martha's Vineyard", but not "France's Marie Curie"
+                goes_on = any(w == "of" or w[0].isupper() for w in tokens[index + 2 : index + 3])
+                return naming[index + step] and not goes_on
+        elif step > 0 and index < len(tokens) and tokens[index] in SURNAMES_TOO:
+            return True
         return 0 <= index < len(tokens) and naming[index] and not (nouns and step < 0)
 
     spots = []
@@ -102,8 +111,9 @@ def spot_names(text: str, language: str) -> list[Spot]:
             if first < last and word.istitle() and doc[last].is_stop and "." in tokens[last - 1]:
                 break  # "N.J. The" runs into the next sentence.
             label = labels.get((first, last), "-" if nlp.has_pipe("ner") else "")
-            whole = not touches(first, -1) and not touches(last, 1)
-            words = sum(capital[first : last + 1])
+            is_part = any(a <= start and end < b for a, b in longer) and " and " not in name
+            whole = not (touches(first, -1) or touches(last, 1) or is_part)
+            words = sum(capital[first : last + 1]) - (first < last and tokens[first] == "The")
             spots.append(Spot(start, end, name, words, whole, opens[first] or nouns, label))
     return spots
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from citystories.knowledge.places.areas import ABBREVIATIONS, areas_called
 from citystories.knowledge.places.gazetteer import Area, Town, place_key, towns_called
+from citystories.knowledge.places.hamlets import hamlets_called
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|\[(?=\w+\])|\](?=\w))*")
 MAX_WORDS = 5
@@ -21,6 +22,12 @@ _LOCATIVE = re.compile(
 )
 _BREAK = r"[\n,.;:()\[\]/–—]|--| - "
 _OPENS, _CLOSES = re.compile(rf"(?:^|{_BREAK}) ?$"), re.compile(rf" ?(?:$|{_BREAK}|\d)")
+_NAME = r"(?:St\. )?[A-Z]\w+(?: [A-Z]\w+){0,2}"
+# Named after a town, but not that town: "Boston and Maine railroad", "Salta province".
+NAMED_AFTER = re.compile(
+    rf"\b{_NAME}(?:(?:, {_NAME}){{0,2}},? (?:and|&) {_NAME} (?:[Rr]ail(?:road|way)|Company|Co\.)"
+    r"| (?:province|county|canton)\b)"
+)
 CITY = 100_000  # inhabitants: known well enough to be named with no more said
 HOME_SHARE, HOME_SUPPORT = 0.08, 1.5
 
@@ -52,7 +59,9 @@ def survey(text: str) -> Survey:
     found, index = Survey([], []), 0
     while index < len(tokens):
         index = _read_at(text, tokens, index, found) if tokens[index][0][0].isupper() else index + 1
-    return found
+    longer = [range(*match.span()) for match in NAMED_AFTER.finditer(text)]
+    own = [s for s in found.sightings if not any(s.start in span for span in longer)]
+    return Survey(own, found.areas)
 
 
 def _names_at(text: str, tokens: list[re.Match[str]], first: int) -> Iterator[tuple[int, str]]:
@@ -74,10 +83,13 @@ def _read_at(text: str, tokens: list[re.Match[str]], first: int, found: Survey) 
     start = tokens[first].start()
     for last, key in _names_at(text, tokens, first):
         towns, end = towns_called(key), tokens[last].end()
-        areas, after = _qualifier(text, tokens, last, towns) if towns else ([], last)
+        has_comma = text.startswith(",", end)
+        areas, after = _qualifier(text, tokens, last, towns) if towns or has_comma else ([], last)
         within = [town for town in towns if any(area.holds(town) for area in areas)]
         before = text[max(0, start - 12) : start]
         follows_name = first > 0 and _joined(text, tokens[first - 1], tokens[first])
+        if has_comma and not (within or follows_name or areas_called(key)):
+            within = hamlets_called(key, areas)
         if within:
             found.sightings.append(Sighting(start, end, within, True, not follows_name))
             found.areas.extend(area for area in areas if any(map(area.holds, within)))
