@@ -53,7 +53,10 @@ def weigh(game: Game, answers: Sequence[Said]) -> tuple[list[float], Tally]:
     named = [said for said in current if not said.is_pooled]
     people = len(named) + (len(current) > len(named))
     doubters = sum(said.is_ambiguous for said in named)
-    return weights, Tally(len(answers), guests, people, doubters, len(named))
+    counted = len(current)
+    if counted < len(answers):  # The categories have changed since some were given.
+        counted = sum(said.is_ambiguous or game.has_bearing(said.value) for said in answers)
+    return weights, Tally(counted, guests, people, doubters, len(named))
 
 
 def conclude(
@@ -127,7 +130,7 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
         rule=campaign.rule,
     )
     position = conclude(campaign, pk, verdict, tally, skips=skips, min_answers=min_answers)
-    informed = bool(answers) or prior is not None
+    informed = tally.answers > 0 or prior is not None
     sql.run(STORE, *stored(verdict, tally, position, informed=informed, stale=True), pk)
     return verdict._replace(state=position.state)
 

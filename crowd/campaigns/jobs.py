@@ -8,7 +8,7 @@ from citystories.jobs.registry import Progress, every, job
 from crowd.campaigns.leases import release_expired
 from crowd.campaigns.lifecycle import finish_campaign
 from crowd.campaigns.models import Campaign, Offer
-from crowd.campaigns.questions import add_questions
+from crowd.campaigns.questions import add_questions, askable
 
 every(10)(release_expired)
 
@@ -29,3 +29,12 @@ def finish_when_over() -> None:
         out = Offer.objects.filter(participation__campaign=campaign, state=Offer.State.OPEN)
         if not campaign.is_running or not out.exists():
             finish_campaign(campaign=campaign, by=None)
+
+
+@every(3600)
+def ask_after_embargoes() -> None:
+    """An embargo ends with nobody doing anything, so nothing else would add its question."""
+    for campaign in Campaign.objects.filter(status=Campaign.Status.RUNNING):
+        freed = askable(campaign).filter(embargo_until__isnull=False)
+        if freed.exclude(questions__campaign=campaign).exists():
+            start_job("campaigns.extend", collection_id=campaign.collection_id)

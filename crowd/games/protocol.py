@@ -15,13 +15,14 @@ from django.http import QueryDict
 from numpy.typing import NDArray
 
 from mlcore.crowd import StoppingRule
+from mlcore.crowd.result import VERIFIED_AT
 
 Value = Any
 Belief = Any
 Reliability = Any
 
 # Audit labels that it takes before any confidence is called verified.
-MIN_AUDIT = 30
+MIN_AUDIT = VERIFIED_AT
 
 
 class Vote(NamedTuple):
@@ -139,6 +140,14 @@ class Game(ABC):
     @abstractmethod
     def is_complete(self, value: Value) -> bool:
         """Whether it answers all that is asked today."""
+
+    def has_bearing(self, value: Value) -> bool:
+        """Whether it answers any of it."""
+        return self.is_complete(value)
+
+    def reachable(self, rule: StoppingRule) -> float:
+        """The accuracy at which questions settle: less than wanted, if nobody can reach it."""
+        return rule.accuracy
 
     @abstractmethod
     def closeness(self, value: Value, known: Value) -> float:

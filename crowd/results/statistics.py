@@ -43,6 +43,7 @@ def accuracy_of(campaign: Campaign) -> dict[str, Any]:
         "wanted": campaign.accuracy,
         "accuracy": joint and joint["accuracy"],
         "audited": count.labelled,
+        "reachable": campaign.game.reachable(campaign.rule),
         "audit_needed": MIN_AUDIT,
         "passed_over": count.passed,
         "if_passed_over_were_wrong": worst,

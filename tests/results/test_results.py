@@ -149,6 +149,16 @@ def test_a_category_added_later_is_not_taken_as_absent_in_earlier_answers(
     assert (published(), Question.objects.get().state) == (["bird", "cat"], "settled")
 
 
+def test_answers_for_a_retired_category_leave_no_result(make_campaign, player, refit):
+    settings = {"multiple": False, "categories": ["cat", "dog", "bird"]}
+    campaign = make_campaign(items=1, fixed_answers=1, settings=settings)
+    player(campaign).play(["bird"])
+    refit(campaign)
+    update_campaign(campaign=campaign, by=None, settings={"categories": ["cat", "dog"]})
+    refit(campaign)
+    assert (published(), Question.objects.get().state) == ([], "open")
+
+
 def test_one_or_many_cannot_change_once_people_have_answered(make_campaign, player):
     campaign = make_campaign()
     player(campaign).play(most=1)

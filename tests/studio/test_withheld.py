@@ -6,8 +6,8 @@ import pytest
 
 from citystories.archive.models import Item
 from citystories.jobs.models import Job
+from crowd.campaigns.jobs import ask_after_embargoes
 from crowd.campaigns.lifecycle import create_campaign, start_campaign
-from crowd.studio.jobs import ask_after_embargoes
 
 EMBARGOED = {"embargo_until": date.max}
 

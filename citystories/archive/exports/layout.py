@@ -142,6 +142,6 @@ def _result(statements: list[Values]) -> list[Cell]:
         confidence and round(confidence, 4),
         "; ".join(sources),
         status,
-        "yes" if verified else "no",
+        "" if confidence is None else "yes" if verified else "no",
         orjson.dumps(shares, option=orjson.OPT_SORT_KEYS).decode() if shares else "",
     ]

@@ -80,6 +80,9 @@ class Item(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["collection", "identifier"], name="one_identifier")
         ]
+        indexes = [
+            models.Index(fields=["collection", "status", "embargo_until"], name="item_circulation")
+        ]
 
     def __str__(self) -> str:
         return self.title or self.identifier

@@ -120,6 +120,12 @@ class Categories(Game):
             return all(key in value for key in self.keys)
         return len(self.plain(value)) == 1
 
+    def has_bearing(self, value: Value) -> bool:
+        return self.encode(value) is not None
+
+    def reachable(self, rule: StoppingRule) -> float:
+        return rule.target(self.merger)
+
     def closeness(self, value: Value, known: Value) -> float:
         both = [key for key in self.keys if key in value and key in known]
         either = sum(value[key] or known[key] for key in both)

@@ -29,12 +29,15 @@ PAGE = 24
 class SeenForm(forms.Form):
     """What the page showed when it was drawn."""
 
-    seen = forms.JSONField(required=False)
+    seen = forms.CharField(required=False)
     through = forms.IntegerField(min_value=0, max_value=2**62)
     at_most = forms.IntegerField(required=False)
 
     def clean_seen(self) -> dict[int, Any]:
-        seen = self.cleaned_data["seen"] or {}
+        try:
+            seen = json.loads(self.cleaned_data["seen"] or "{}")
+        except (ValueError, RecursionError):
+            seen = None
         if not isinstance(seen, dict) or not all(pk.isdecimal() and len(pk) < 18 for pk in seen):
             raise ValidationError(_("Reload the page, and try again."))
         return {int(pk): value for pk, value in seen.items()}
