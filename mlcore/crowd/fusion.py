@@ -36,9 +36,10 @@ class Fusion:
     """Bayes' rule with the model as prior or, given `model_weight`, the thesis's weighted sum.
 
     People err on the same items, so n answers are worth only n^(1 - correlation) independent
-    ones, and the evidence is discounted to match:
+    ones, and the evidence is discounted to match. So is the model's opinion, or it would gain
+    on the crowd with every answer, and overrule many people about an unclear item:
 
-        Bayes:  p = posterior(model logits + sharpness x discount x evidence)
+        Bayes:  p = posterior(discount x (model's opinion + sharpness x evidence))
         sum:    p = w x model + (1 - w) x crowd, each category's threshold moved to one half
 
     Last, a share `slip` of the probability is spread over all labels: even a unanimous crowd
@@ -55,11 +56,14 @@ class Fusion:
 
     def discounted(self, prior: Prior, evidence: Floats, n_answers: Floats) -> Floats:
         n = n_answers[..., None]
-        factor = self.sharpness * np.maximum(n, 1) ** -self.correlation
+        factor = self.sharpness * self._discount(n_answers)
         if prior.kind == "multi":
             return factor * evidence
         # The prior is tempered along with the evidence, so the crowd's choice stays what it was.
         return factor * evidence + (factor - 1) * np.minimum(n, 1) * prior.logits
+
+    def _discount(self, n_answers: Floats) -> Floats:
+        return np.maximum(n_answers[..., None], 1.0) ** -self.correlation
 
     def ceiling(self, prior: Prior) -> float:
         """The confidence that every decision can reach, given enough agreeing answers."""
@@ -78,6 +82,7 @@ class Fusion:
             proba = prior.posterior(evidence)
         elif self.model_weight is None:
             opinion = self.scaling.logits(model, prior.kind) - prior.logits
+            opinion = opinion * self._discount(n_answers)
             proba = prior.posterior(evidence + np.where(np.isnan(opinion), 0.0, opinion))
         else:
             proba = self._summed(prior.posterior(evidence), model, self.model_weight, prior.kind)

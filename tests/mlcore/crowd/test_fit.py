@@ -120,6 +120,17 @@ def test_a_useless_model_is_ignored(crowd, kind):
     assert sim.right(fitted.proba).mean() > sim.right(fitted.crowd).mean() - 0.01
 
 
+@LABEL_KINDS
+def test_a_lead_of_two_answers_outweighs_the_model_however_many_were_asked(kind):
+    merger = Merger.start(kind, 2)
+    yes, no = (1, 0) if kind == "single" else ([0, 1], [1, 0])
+    model = [0.9995, 0.0005]
+    assert merger.belief([(yes, None, 1.0)], model)[1] < 0.5
+    for against in (0, 7):
+        answers = [(yes, None, 1.0)] * (against + 2) + [(no, None, 1.0)] * against
+        assert merger.belief(answers, model)[1] > 0.5
+
+
 def test_the_model_has_no_part_in_the_crowd_belief_or_in_skill(crowd):
     sim = crowd(knows=MIXED)
     helped, alone = sim.fit(model=sim.model()), sim.fit()
