@@ -9,6 +9,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
+import orjson
 from django.db import connection, transaction
 
 # Rows in one background transaction: a few milliseconds, so that volunteers never notice.
@@ -64,7 +65,7 @@ def moment(value: datetime) -> Any:
 
 
 def loads(text: str | None) -> Any:
-    return None if text is None else json.loads(text)
+    return None if text is None else orjson.loads(text)
 
 
 def dumps(value: Any) -> str | None:

@@ -9,10 +9,10 @@ from typing import Any
 from django.urls import reverse
 
 from crowd.campaigns import sql
+from crowd.campaigns.masking import shown_texts
 from crowd.campaigns.models import Campaign
 
 Card = dict[str, Any]
-MAX_TEXT = 4000
 
 
 @cache
@@ -36,22 +36,8 @@ def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
             "token": token,
             "revision": revision,
             "media_url": photo_path().format(token) if cover else None,
-            **texts(campaign, title, description, json.loads(record) if record else {}),
+            **shown_texts(campaign, title, description, json.loads(record) if record else {}),
         }
         for token, revision, cover, title, description, record in found
     }
     return [made[token] for token in tokens]
-
-
-def texts(campaign: Campaign, title: str, description: str, record: dict[str, str]) -> Card:
-    """The catalogue's text, as far as staff chose to show it."""
-    columns = [
-        name.removeprefix("column:") for name in campaign.shown if name.startswith("column:")
-    ]
-    return {
-        "title": title[:MAX_TEXT] if "title" in campaign.shown else "",
-        "description": description[:MAX_TEXT] if "description" in campaign.shown else "",
-        "details": [
-            {"name": name, "text": record[name][:MAX_TEXT]} for name in columns if record.get(name)
-        ],
-    }

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from citystories.archive.models import Item
+from crowd.campaigns.masking import shown_texts
 from crowd.campaigns.models import Campaign
 from crowd.results.drawing import live_questions, shuffled
 from crowd.visitors.links import address_of, kind_of
@@ -27,15 +28,9 @@ def share_link(campaign: Campaign, request: HttpRequest | None = None) -> str | 
 
 def card_of(campaign: Campaign, item: Item, *, route: str = "archive:media") -> dict[str, Any]:
     """The item as a volunteer sees it, with no more of the catalogue than they do."""
-    shown = campaign.shown
     return {
         "media_url": reverse(route, args=[item.cover_id, "web"]) if item.cover_id else None,
-        **{name: getattr(item, name) * (name in shown) for name in ("title", "description")},
-        "details": [
-            {"name": name, "text": item.record[name]}
-            for name in campaign.collection.columns
-            if f"column:{name}" in shown and item.record.get(name)
-        ],
+        **shown_texts(campaign, item.title, item.description, item.record),
         "revision": campaign.revision,
     }
 

@@ -158,7 +158,7 @@ class Categories(Game):
         return [belief[key] for key in self.keys]
 
     def belief_of(self, proba: NDArray[Any]) -> Belief:
-        return {key: round(p, 4) for key, p in zip(self.keys, proba.tolist(), strict=True)}
+        return dict(zip(self.keys, proba.astype(np.float64).round(4).tolist(), strict=True))
 
     def matrix(self, values: Sequence[Any]) -> NDArray[np.float64]:
         """Values or beliefs as rows, with NaN for all that they do not say."""
