@@ -90,7 +90,11 @@ def _suggest(placings: dict[int, Placing | None]) -> None:
             item_id=pk,
             field="place",
             scheme="place_name",
-            value=dict(zip(("latitude", "longitude"), placing.position, strict=True)),
+            value={
+                "name": placing.name,
+                "latitude": placing.position[0],
+                "longitude": placing.position[1],
+            },
             source=Statement.Source.MODEL,
             origin=ORIGIN,
             confidence=placing.confidence,

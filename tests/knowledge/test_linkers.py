@@ -49,6 +49,11 @@ def test_moscow_in_an_idaho_archive_is_not_in_russia(linked):
     assert links(linked("A barn in Moscow", slug="world")[0]) == [("Moscow", "Moscow")]
 
 
+def test_a_village_with_no_type_is_a_place_and_keeps_its_comma(linked):
+    entity = linked("The store at Peacham, Vermont")[0].mentions.get().entity
+    assert (entity.label, entity.kind) == ("Peacham, Vermont", "place")
+
+
 def test_nobody_in_a_photograph_of_1910_was_born_in_1960(linked):
     title = "A walk with Michael Jordan and Ada Marlow near Geneva"
     old, undated, new = linked(*({"title": title, "year_to": y} for y in (1910, None, 1990)))

@@ -45,6 +45,12 @@ def test_place_names_become_suggested_positions(linked, dbpedia, title, expected
     assert (position(item), dbpedia.asked) == (expected, [])
 
 
+def test_a_suggestion_names_its_place(linked, client, archivist):
+    (item,) = linked("A farm near Paris, Tex.", look_up=False)
+    client.force_login(archivist)
+    assert "Paris, Texas (33.6" in client.get(f"/items/{item.pk}/curate/").text
+
+
 def test_an_item_that_has_a_position_gets_no_suggestion(linked):
     assert position(*linked({"title": "In Paris", "latitude": 1, "longitude": 2})) == []
 

@@ -7,10 +7,13 @@ from collections.abc import Generator, Iterable
 from django.conf import settings
 
 from citystories.archive.values.positions import read_position
+from citystories.archive.words import fold
 from citystories.knowledge.dbpedia.addresses import article_of, chapter_of, term, title_of
 from citystories.knowledge.dbpedia.sparql import select
 from citystories.knowledge.models import LANGUAGES, Entity
 from citystories.knowledge.passages import digest
+from citystories.knowledge.places.areas import areas_called
+from citystories.knowledge.places.gazetteer import place_key
 
 Facts = dict[str, list[dict[str, str]]]  # by the last word of the predicate
 
@@ -135,8 +138,14 @@ def make_entity(resources: dict[str, Facts], prominence: int) -> Entity:
                 entity.wikidata = entity.wikidata or same
         entity.types = entity.types or [t.removeprefix(DBO) for t in values(facts, "type")]
     for address in resources:
-        entity.labels.setdefault(chapter_of(address), title_of(address))
+        chapter, title = chapter_of(address), title_of(address)
+        # Some releases' labels lack the title's punctuation: "Moscow Idaho".
+        if fold(entity.labels.get(chapter, title)) == fold(title):
+            entity.labels[chapter] = title
     entity.kind = next((k for name, k in KINDS.items() if name in entity.types), Entity.Kind.OTHER)
+    _name, comma, area = title_of(uri).rpartition(", ")
+    if not entity.types and comma and areas_called(place_key(area)):
+        entity.kind = Entity.Kind.PLACE  # A short article has no infobox, and so no type.
     if entity.kind != Entity.Kind.OTHER:
         entity.types = [name for name in entity.types if name not in SAY_NOTHING]
     categories = [title_of(category).partition(":")[2] for category in values(main, "subject")]

@@ -14,7 +14,7 @@ from citystories.knowledge.dbpedia.candidates import CHOICE, Candidate
 from citystories.knowledge.linkers.spotting import LEGAL_FORM, Spot
 from citystories.knowledge.models import Entity
 from citystories.knowledge.passages import Link, Passage
-from citystories.knowledge.places.areas import area_names, areas_called
+from citystories.knowledge.places.areas import area_names, areas_called, full_name
 from citystories.knowledge.places.gazetteer import Area, Town, kilometres, place_key
 from citystories.knowledge.places.toponyms import areas_after
 
@@ -101,7 +101,7 @@ def _as_name(spot: Spot, candidate: Candidate, context: Context) -> float:
         score += 2.0
     elif spot.name.lower() in context.small_words:
         score -= 3.0
-    elif is_named_thing:
+    elif is_named_thing and (entity.types or not spot.opening or context.areas_after(spot)):
         score += -0.3 if spot.opening else 0.7
     else:
         score += -3.0 if spot.opening else -0.5
@@ -188,8 +188,7 @@ def _period(entity: Entity, latest_year: int | None) -> float:
 def local_spellings(spot: Spot, context: Context) -> list[str]:
     """Wikipedia's titles for a lesser place of this name: "Moscow, Idaho"."""
     if town := context.town_at(spot):
-        areas = [town.area if town.area in area_names() else Area(town.country)]
-        return [f"{town.name}, {area_names().get(area, '')}" for area in areas]
+        return [full_name(town)]
     if stated := context.areas_after(spot):
         return [f"{spot.name}, {area_names()[area]}" for area in stated]
     if not spot.whole or spot.words > 2 or "," in spot.name:

@@ -3,7 +3,7 @@
 import json
 from functools import cache
 
-from citystories.knowledge.places.gazetteer import Area, geonames_file, place_key
+from citystories.knowledge.places.gazetteer import Area, Town, geonames_file, place_key
 
 _STATES = (
     "AL:Ala AZ:Ariz AR:Ark CA:Calif,Cal CO:Colo CT:Conn DE:Del DC:D.C FL:Fla GA:Ga ID:Ida,Id IL:Ill"
@@ -38,6 +38,12 @@ def area_names() -> dict[Area, str]:
         return names | {
             Area("US", code): about["name"] for code, about in json.load(states).items()
         }
+
+
+def full_name(town: Town) -> str:
+    """With its state or country: "Moscow, Idaho"."""
+    area = area_names().get(town.area) or area_names().get(Area(town.country))
+    return f"{town.name}, {area}" if area else town.name
 
 
 @cache

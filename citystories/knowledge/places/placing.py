@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from citystories.knowledge.models import Entity
 from citystories.knowledge.passages import Link, Passage
+from citystories.knowledge.places.areas import full_name
 from citystories.knowledge.places.gazetteer import Position, kilometres
 
 # A description also tells where someone came from, or where a card was sent.
@@ -16,6 +17,7 @@ SETTLEMENTS = {"Settlement", "City", "Town", "Village"}
 
 
 class Placing(NamedTuple):
+    name: str  # so that an archivist can judge it
     position: Position
     confidence: float
 
@@ -23,23 +25,26 @@ class Placing(NamedTuple):
 def place(passage: Passage, links: Sequence[Link]) -> Placing | None:
     """The archive's own list comes first, then the gazetteer, then DBpedia."""
 
-    def weighed(start: int, position: Position, confidence: float) -> Placing:
-        return Placing(position, round(confidence * FIELD_WEIGHTS[passage.locate(start)[0]], 2))
+    def weighed(start: int, name: str, position: Position, confidence: float) -> Placing:
+        weight = FIELD_WEIGHTS[passage.locate(start)[0]]
+        return Placing(name, position, round(confidence * weight, 2))
 
     own, spots, settlements = [], [], []
     for start, _, entity, confidence in links:
         if entity.position and entity.kind != Entity.Kind.PERSON:
             if entity.collection_id or confidence == 1:  # An archivist said so.
-                own.append(weighed(start, entity.position, 0.95))
+                own.append(weighed(start, entity.label, entity.position, 0.95))
             elif SPOTS.intersection(entity.types):
-                spots.append(weighed(start, entity.position, confidence))
+                spots.append(weighed(start, entity.label, entity.position, confidence))
             elif SETTLEMENTS.intersection(entity.types):
-                settlements.append(weighed(start, entity.position, confidence))
-    towns = [weighed(t.start, t.town.position, t.confidence) for t in passage.toponyms]
+                settlements.append(weighed(start, entity.label, entity.position, confidence))
+    towns = [
+        weighed(t.start, full_name(t.town), t.town.position, t.confidence) for t in passage.toponyms
+    ]
     best = _surest(own) or _surest(towns) or _surest(spots + settlements)
     if best and not own:  # A building in the town is nearer the mark than the town's centre.
         nearby = [spot for spot in spots if kilometres(spot.position, best.position) < SAME_PLACE]
-        return Placing(nearby[0].position, best.confidence) if nearby else best
+        return nearby[0]._replace(confidence=best.confidence) if nearby else best
     return best
 
 
