@@ -31,7 +31,8 @@ class Child:
         self.process = subprocess.Popen(
             [*self.command, "--supervised"],
             stdin=subprocess.PIPE,
-            env={**threads, **os.environ},
+            # By default each thread keeps a heap of its own.
+            env={**threads, "MALLOC_ARENA_MAX": "2", **os.environ},
             start_new_session=True,
         )
 
