@@ -17,11 +17,13 @@ from benchmarks.crowd import (
     routing,
     speed,
     stopping,
+    tuning,
 )
 
 
 def main() -> None:
-    modules = merging, speed, replays, stopping, fusion, confidence, closed_loop, routing, oracles
+    modules = [merging, tuning, speed, replays, stopping, fusion, confidence]
+    modules += [closed_loop, routing, oracles]
     runs = {module.__name__.rpartition(".")[2]: module.run for module in modules}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
