@@ -4,7 +4,8 @@
 
 It fills a throwaway SQLite site and asks a real `citystories serve` over loopback; nothing is
 cached. The case is the hardest one: all volunteers play one campaign, all have points this week,
-all are in a team, and the viewer is far down the list.
+all are in a team, and the viewer is far down the list. Then the viewer plays, to time the answer
+loop on a site of that size.
 """
 
 import argparse
@@ -20,10 +21,13 @@ from typing import Any
 import django
 import httpx
 
+from benchmarks.answer_loop.campaign import SHARES
+from benchmarks.answer_loop.volunteers import Volunteer
 from tests.running_site import Site
 
-SLUG = "simulated"
+SLUG = "plates"
 ITEMS = 20_000
+UNANSWERED = 3000
 TEAM_SIZE = 10
 
 
@@ -43,10 +47,11 @@ def fill(volunteers: int, answers: int) -> dict[str, Any]:
 
     collection = Collection.objects.create(slug=SLUG, title="Simulated")
     Item.objects.bulk_create(
-        Item(collection=collection, identifier=n, title=f"Plate {n}") for n in range(ITEMS)
+        Item(collection=collection, identifier=n, title=f"Plate {n}")
+        for n in range(ITEMS + UNANSWERED)
     )
     campaign = create_campaign(collection=collection, by=None, slug=SLUG)
-    campaign.change(status="running", audience="anyone")
+    campaign.change(status="running", audience="anyone", min_seconds=0)
     people = User.objects.bulk_create(
         User(username=f"Simulated {n}", is_simulated=True) for n in range(volunteers)
     )
@@ -63,10 +68,11 @@ def fill(volunteers: int, answers: int) -> dict[str, Any]:
             "WITH RECURSIVE turn(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM turn WHERE n + 1 < %s)"
             " INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose,"
             " value, is_ambiguous, reason, seconds, discount, created_at)"
-            " SELECT p.campaign_id, 1 + (p.id * 7 + n) %% %s, p.id, 'real', '[]', 0, '', 3, '',"
+            " SELECT p.campaign_id, 1 + (p.id * 7 + n) %% %s, p.id, 'real', %s, 0, '', 3, '',"
             " datetime('now') FROM campaigns_participation p CROSS JOIN turn",
             answers // volunteers,
             ITEMS,
+            json.dumps({name: name == "place" for name in SHARES}),
         )
         sql.run(
             "INSERT INTO rewards_entry (volunteer_id, campaign_id, answer_id, reason, points, at)"
@@ -85,6 +91,7 @@ def fill(volunteers: int, answers: int) -> dict[str, Any]:
             " confirmed, day, day_points, streak, best_streak) SELECT volunteer_id, points,"
             " answers, week, week_points, 0, 0, 0, 0, 0 FROM rewards_score"
         )
+        sql.run("UPDATE campaigns_question SET state = 'settled', wanted = 0 WHERE id <= %s", ITEMS)
     viewer, browser = User.objects.order_by("tally__points")[volunteers // 10], Client()
     browser.force_login(viewer)
     site = {
@@ -124,6 +131,20 @@ def measure(
     return found
 
 
+def play(site: dict[str, Any], server: Site, answers: int = 1000) -> dict[str, Any]:
+    viewer = Volunteer(server.port, {"token": site["api"]["Authorization"].split()[1]}, seed=0)
+    times, cpu_before = [], web_cpu_seconds(server)
+    for _ in range(answers):
+        began = time.perf_counter()
+        viewer.answer()
+        times.append(1000 * (time.perf_counter() - began))
+    return {
+        "median_ms": round(statistics.median(times), 1),
+        "p95_ms": round(statistics.quantiles(times, n=20)[-1], 1),
+        "web_cpu_ms": round(1000 * (web_cpu_seconds(server) - cpu_before) / answers, 1),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--volunteers", type=int, default=10_000)
@@ -141,13 +162,17 @@ def main() -> None:
             with httpx.Client(base_url=server.url, timeout=60) as client:
                 measure(client, site, server, 3)  # Each web process compiles its templates once.
                 boards = measure(client, site, server, options.repeats)
+            answer = play(site, server)
+            assert "Traceback" not in server.log, server.log
         finally:
             server.stop()
     slowest = {
         f"slowest_{figure}": max(board[figure] for board in boards.values())
         for figure in ("median_ms", "p95_ms", "cpu_ms")
     }
-    print(json.dumps({"rows": site["sizes"], **slowest, "boards": boards}, indent=1))
+    print(
+        json.dumps({"rows": site["sizes"], **slowest, "answer": answer, "boards": boards}, indent=1)
+    )
 
 
 if __name__ == "__main__":

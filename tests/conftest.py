@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -12,6 +14,12 @@ hypothesis_settings.load_profile("seeded")
 pytest_plugins = ["tests.campaign_fixtures", "tests.running_site"]
 
 PASSWORD = "a long test password"
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """Gold, quizzes and play-cards are drawn at random."""
+    random.seed(1)
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,3 @@
-import random
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +11,6 @@ from tests.campaign_fixtures import CATEGORIES, truth_of
 
 @pytest.fixture
 def game(make_campaign, volunteer, open_page, live_server):
-    random.seed(1)
     made = PlayPage(open_page(live_server.url, "phone"), volunteer)
     made.campaign = make_campaign(items=70, known=30)
     set_rules(campaign=made.campaign, by=None, quiz_length=3)
