@@ -1,4 +1,3 @@
-import random
 
 import pytest
 
@@ -8,11 +7,6 @@ from crowd.campaigns.models import Offer
 from crowd.quality.models import Standing
 from crowd.quality.status import set_rules
 from tests.campaign_fixtures import CATEGORIES, truth_of
-
-
-@pytest.fixture(autouse=True)
-def seeded():
-    random.seed(1)
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ def test_sixteen_volunteers_and_a_killed_web_process_lose_and_double_nothing(sit
 def test_a_job_survives_its_worker_being_killed(site, tmp_path):
     token = site.command("user", "add", "archivist", "--role", "archivist")
     site.start()
-    rows = 20_000
+    rows = 60_000
     table = "id,title\n" + "".join(f"{n},Plate {n}\n" for n in range(rows))
     with site.client(token) as client:
         run = client.post("imports/", json={"collection": "town"}).raise_for_status().json()
