@@ -1,4 +1,3 @@
-
 import pytest
 
 from citystories.jobs.queue import start_job
