@@ -6,6 +6,7 @@ Nothing here touches the database, so it can run in many threads.
 import hashlib
 import io
 import tempfile
+import threading
 from pathlib import Path
 from typing import IO
 
@@ -18,6 +19,9 @@ from citystories.archive.collections import picture_folder
 from citystories.archive.media.kinds import SUFFIXES, kind_of, suffix_of
 from citystories.archive.media.pictures import Copies, check_picture, make_copies, poster_copies
 from citystories.archive.models import Item, Media
+
+# Two copies of one picture get one name, and a thread would take the other's for cut short.
+_STORING = [threading.Lock() for _stripe in range(64)]
 
 
 def checksum_of(file: IO[bytes]) -> str:
@@ -101,11 +105,12 @@ def store(name: str, content: IO[bytes]) -> str:
     size = content.seek(0, io.SEEK_END)
     content.seek(0)
     try:
-        if default_storage.exists(name):
-            if default_storage.size(name) == size:
-                return name
-            default_storage.delete(name)  # cut short by a kill
-        return default_storage.save(name, File(content))
+        with _STORING[hash(name) % len(_STORING)]:
+            if default_storage.exists(name):
+                if default_storage.size(name) == size:
+                    return name
+                default_storage.delete(name)  # cut short by a kill
+            return default_storage.save(name, File(content))
     except OSError as error:
         raise ValidationError(
             _("Files cannot be stored (%(why)s). Mend that, then try again.")
