@@ -18,13 +18,16 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=4,
 )
+# The file-system broker shows a message before it is written, and a worker that reads it then
+# crashes. So messages are written in one folder, and moved whole to the one that workers read.
+WRITTEN, READY = settings.HOME / "broker" / "written", settings.HOME / "broker" / "ready"
 if settings.BROKER_URL == "filesystem://":
-    folder = settings.HOME / "broker"
-    (folder / "messages").mkdir(parents=True, exist_ok=True)
+    for folder in (WRITTEN, READY):
+        folder.mkdir(parents=True, exist_ok=True)
     app.conf.broker_transport_options = {
-        "data_folder_in": str(folder / "messages"),
-        "data_folder_out": str(folder / "messages"),
-        "control_folder": str(folder / "control"),
+        "data_folder_in": str(READY),
+        "data_folder_out": str(WRITTEN),
+        "control_folder": str(settings.HOME / "broker" / "control"),
         "polling_interval": 0.1,
     }
 
@@ -39,6 +42,9 @@ def work(lane: str) -> None:
 
 def wake(lane: str) -> None:
     work.apply_async([lane], queue=lane, expires=60)
+    for message in WRITTEN.glob("*.msg"):
+        if message.stat().st_size:
+            message.replace(READY / message.name)
 
 
 def run_worker(lane: str) -> None:
