@@ -111,11 +111,6 @@ def download(
     )
 
 
-def check_url(url: str) -> None:
-    """Refuse now what `fetch` would refuse to connect to."""
-    _addresses(_parsed(url))
-
-
 def is_public(address: str) -> bool:
     """Whether an IP address belongs to the open internet."""
     ip = ipaddress.ip_address(address)

@@ -93,7 +93,7 @@ class Items(viewsets.ReadOnlyModelViewSet[Item]):
     def get_queryset(self) -> QuerySet[Item]:
         user, asked = self.request.user, self.request.query_params
         items = Item.objects.visible_to(user)
-        if slug := asked.get("collection", "").replace("\0", ""):
+        if slug := asked.get("collection", ""):
             collection = get_object_or_404(Collection.objects.visible_to(user), slug=slug)
             items = items.filter(collection=collection)
         found = search(items, asked.get("q", ""))

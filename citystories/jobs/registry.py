@@ -7,9 +7,6 @@ from typing import NamedTuple, TypeVar
 
 from django.utils.module_loading import autodiscover_modules
 
-# The model lane has its own process, so that a download or hours of embedding hold up nothing else.
-LANES = ("general", "model")
-
 
 class Progress(NamedTuple):
     done: int = 0
@@ -37,7 +34,10 @@ _checks: dict[Check, float] = {}
 
 
 def job(name: str, *, lane: str = "general", priority: int = 0) -> Callable[[Steps], Steps]:
-    """Declare a job. A higher priority runs first."""
+    """Declare a job. A higher priority runs first.
+
+    The lane "model" has its own process, so that hours of embedding hold up nothing else.
+    """
 
     def register(steps: Steps) -> Steps:
         _definitions[name] = Definition(steps, lane, priority)

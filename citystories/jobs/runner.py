@@ -64,7 +64,6 @@ def heartbeat(held: QuerySet[Job]) -> Iterator[None]:
 
 def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | None) -> None:
     started = reported = time.monotonic()
-    rivals = Job.objects.none()
     progress = Progress(job.done, job.total, job.note)
     for progress in definition(job.name).steps(**job.arguments):
         if watch:
@@ -76,9 +75,8 @@ def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | N
         failures = 0 if progress.done > job.done else job.failures
         if not held.update(failures=failures, **progress._asdict()):
             return
-        if make_way and now - started > SLICE_SECONDS:
-            rivals = due_jobs().filter(lane=job.lane, priority__gt=job.priority)
-        if rivals.exists():
+        may_yield = make_way and now - started > SLICE_SECONDS
+        if may_yield and due_jobs().filter(lane=job.lane, priority__gt=job.priority).exists():
             held.update(state=Job.State.QUEUED, lease="", failures=0)
             return
     held.update(state=Job.State.DONE, error="", **progress._asdict())

@@ -106,7 +106,7 @@ def linking(request: HttpRequest, slug: str) -> HttpResponse:
 @requires("curate")
 def correct(request: HttpRequest, slug: str) -> HttpResponse:
     collection = _curated(request, slug)
-    text = request.GET.get("text", "").replace("\0", "")[:MAX_NAME]
+    text = request.GET.get("text", "")[:MAX_NAME]
     if not text.strip():
         return redirect("knowledge:index", slug)
     form = CorrectionForm(request.POST or None, initial={"text": text})

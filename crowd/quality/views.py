@@ -54,7 +54,7 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
 
 @requires("curate")
 def volunteers(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, name = curated(request, slug), request.GET.get("name", "").replace("\0", "").strip()
+    campaign, name = curated(request, slug), request.GET.get("name", "").strip()
     standings = queries.standings_in(campaign)
     found = standings.filter(participation__volunteer__username__icontains=name)
     page = Paginator(found, 50).get_page(request.GET.get("page"))

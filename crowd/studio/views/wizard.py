@@ -30,7 +30,7 @@ STATUS_CHANGES: dict[str, Callable[..., None]] = {
 @requires("curate")
 def new(request: HttpRequest) -> HttpResponse:
     collections = Collection.objects.curated_by(request.user).order_by("is_sample", "-pk")
-    if not (slug := request.GET.get("collection", "").replace("\0", "")):
+    if not (slug := request.GET.get("collection", "")):
         return render(request, "studio/choose.html", {"collections": collections})
     collection = get_object_or_404(collections, slug=slug)
     # The back button leads here from the draft that was just made: go on with that one.
