@@ -1,45 +1,20 @@
 """Embed a campaign's pictures and prompts, each once."""
 
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from django.conf import settings
-from django.core.files.storage import default_storage
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
-from PIL import Image
 
-from citystories.archive.models import Embedding, Media
-from citystories.jobs.registry import JobError, Progress
+from citystories.archive.embeddings import BATCH, embed_media, embeddings, encoder, is_enabled
+from citystories.archive.models import Media
+from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Campaign, Question
 from crowd.results.models import Report
-from mlcore.model import EncoderUnavailable
 
-if TYPE_CHECKING:
-    from mlcore.model.encoder import Encoder
-
-BATCH = 16
-
-
-def is_enabled() -> bool:
-    return bool(settings.ENCODER != "off")
-
-
-@cache
-def encoder(name: str) -> "Encoder":
-    from mlcore.model.encoder import Encoder  # Only the model process pays for torch.
-
-    try:
-        return Encoder(name)
-    except EncoderUnavailable as error:
-        raise JobError(str(error)) from error
-
-
-def embeddings() -> QuerySet[Embedding]:
-    return Embedding.objects.filter(encoder=settings.ENCODER)
+__all__ = ["embed", "embeddings", "is_enabled", "picture_vectors", "prompt_vectors"]
 
 
 def prompt_key(campaign: Campaign) -> str:
@@ -61,7 +36,7 @@ def embed(campaign: Campaign) -> Iterator[Progress]:
         from mlcore.model.classifier import embed_categories
 
         yield Progress(0, 0, _("Fetching the model"))
-        vectors = embed_categories(encoder(settings.ENCODER), campaign.game.prompts)
+        vectors = embed_categories(encoder(), campaign.game.prompts)
         prompts = {"key": prompt_key(campaign), "vectors": vectors.tolist()}
         Report.objects.update_or_create(campaign=campaign, defaults={"prompts": prompts})
     missing = list(
@@ -70,33 +45,9 @@ def embed(campaign: Campaign) -> Iterator[Progress]:
         .values_list("item__cover", flat=True)
     )
     for start in range(0, len(missing), BATCH):
-        embed_pictures(list(Media.objects.filter(pk__in=missing[start : start + BATCH])))
+        embed_media(list(Media.objects.filter(pk__in=missing[start : start + BATCH])))
         left = max(0, len(missing) - start - BATCH)
         yield Progress(total - left, total, _("Looking at the pictures"))
-
-
-def embed_pictures(batch: list[Media]) -> None:
-    pictures = {media.pk: picture for media in batch if (picture := open_picture(media))}
-    found = encoder(settings.ENCODER).pictures(list(pictures.values())) if pictures else ()
-    vectors = {
-        pk: row.astype(np.float16).tobytes() for pk, row in zip(pictures, found, strict=True)
-    }
-    Embedding.objects.bulk_create(
-        [
-            Embedding(media=m, encoder=settings.ENCODER, vector=vectors.get(m.pk, b""))
-            for m in batch
-        ],
-        ignore_conflicts=True,
-    )
-
-
-def open_picture(media: Media) -> Image.Image | None:
-    try:
-        with default_storage.open(media.web) as file, Image.open(file) as picture:
-            picture.draft("RGB", (448, 448))
-            return picture.convert("RGB")
-    except OSError:
-        return None
 
 
 def picture_vectors(campaign: Campaign, pks: list[int]) -> NDArray[np.float16] | None:

@@ -1,29 +1,36 @@
 """One classifier over an item's picture, title and description, useful from no label upwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import threadpool_limits
 
+from mlcore.model.examples import Examples, Predictions
 from mlcore.model.regression import Floats, Input, fit, probabilities
 from mlcore.model.words import read_words
 from mlcore.model.zero_shot import base_log_odds, embed_categories, keyword_scores, picture_scores
 
-__all__ = ["FOLDS", "Predictions", "embed_categories", "fold_of", "predict"]
+__all__ = ["FOLDS", "Predictions", "classify", "embed_categories", "fold_of", "predict"]
 
 FOLDS = 5
 PICTURE_SPREAD = 3.5
 WORD_SPREAD = 2.5
 
 
-@dataclass(frozen=True)
-class Predictions:
-    proba: Floats  # items by categories; a row of NaN where there was nothing to go on
-    fold: NDArray[np.int64]  # the fold that held the item out, or -1 if no model trained on it
-    disagreement: Floats  # 0 to 1: how far picture and text, or the folds, contradict each other
+def classify(examples: Examples) -> Predictions:
+    return predict(
+        examples.pictures,
+        examples.texts.joined("TDEC"),
+        examples.categories,
+        examples.category_vectors,
+        examples.labels,
+        examples.weights,
+        examples.multi,
+        examples.ids,
+        features=examples.features,
+    )
 
 
 # The solver takes many small steps, and on a busy machine BLAS threads spend them waiting for
@@ -38,6 +45,8 @@ def predict(
     weights: ArrayLike,
     multi: bool,
     ids: ArrayLike,
+    *,
+    features: NDArray[np.floating[Any]] | None = None,
 ) -> Predictions:
     """Learn from the labelled items, and predict every item.
 
@@ -65,6 +74,9 @@ def predict(
         has_input = has_input | has_picture
         if category_vectors is not None:
             has_guess = has_guess | has_picture
+    if features is not None:
+        inputs.append(feature_input(features, len(categories)))
+        has_input = has_input | np.isfinite(features).any(axis=1)
 
     judged = ~np.isnan(labels) if multi else labels > 0
     trained = judged.any(axis=1) & (weights > 0) & has_input
@@ -119,6 +131,12 @@ def picture_input(
     features[~present] = 0
     energy = np.einsum("ij,ij->i", features, features).sum(dtype=np.float64) / count
     return Input(guess, features, PICTURE_SPREAD / max(float(energy), 0.01) ** 0.5)
+
+
+def feature_input(features: NDArray[np.floating[Any]], category_count: int) -> Input:
+    known = np.ma.masked_invalid(features)
+    scores = ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0).astype(np.float32)
+    return Input(np.zeros((len(scores), category_count), np.float32), scores.clip(-4, 4), 0.5)
 
 
 def conflict_between(evidence: Sequence[Floats], start: Floats, *, multi: bool) -> Floats:

@@ -1,0 +1,85 @@
+"""The labelled sets, as `Examples` with every label filled in."""
+
+import csv
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from mlcore.model import DEFAULT_ENCODER
+from mlcore.model.encoder import Encoder
+from mlcore.model.examples import Examples, Texts
+from mlcore.model.zero_shot import embed_categories
+
+PHOTO_SETS = ("idaho", "cartes-postales")
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    examples: Examples
+    files: list[Path]
+    train: NDArray[np.bool_]  # the set's own training split
+
+    @property
+    def truth(self) -> NDArray[np.float32]:
+        return self.examples.labels
+
+    def showing(self, rows: NDArray[np.int64]) -> Examples:
+        """The examples with the labels of these rows alone."""
+        labels = np.full_like(self.truth, np.nan)
+        labels[rows] = self.truth[rows]
+        return replace(self.examples, labels=labels)
+
+
+def read_rows(table: Path) -> list[dict[str, str]]:
+    with table.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_photos(
+    data: Path, name: str, *, encoder: str = DEFAULT_ENCODER, folder: Path | None = None
+) -> Task:
+    """`folder` keeps embeddings between runs."""
+    rows = read_rows(data / "classification" / f"{name}.csv")
+    labels = [row["labels"].split(";") for row in rows]
+    names = sorted({name for label in labels for name in label})
+    files = [data / "collections" / row["image"] for row in rows]
+    pictures, vectors = embed(files, names, encoder, folder)
+    examples = Examples(
+        ids=np.arange(len(rows)),
+        pictures=pictures,
+        texts=Texts([f"{row['title']}\n{row['description']}".strip() for row in rows]),
+        categories=names,
+        category_vectors=vectors,
+        labels=np.array([[name in label for name in names] for label in labels], np.float32),
+        weights=np.ones(len(rows), np.float32),
+        multi=True,
+        open_picture=lambda row: Image.open(files[row]).convert("RGB"),
+    )
+    return Task(name, examples, files, np.array([row["split"] == "train" for row in rows]))
+
+
+@cache
+def load(encoder: str) -> Encoder:
+    return Encoder(encoder)
+
+
+def embed(
+    files: list[Path], names: list[str], encoder: str, folder: Path | None
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    key = hashlib.sha256(repr([encoder, names, *(file.name for file in files)]).encode())
+    stored = folder and folder / f"{key.hexdigest()[:16]}.npz"
+    if stored and stored.exists():
+        return np.load(stored)["pictures"], np.load(stored)["vectors"]
+    batches = (files[start : start + 64] for start in range(0, len(files), 64))
+    pictures = np.concatenate([load(encoder).pictures([Image.open(f) for f in b]) for b in batches])
+    vectors = embed_categories(load(encoder), [(name, "") for name in names])
+    if stored:
+        stored.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(stored, pictures=pictures, vectors=vectors)
+    return pictures, vectors

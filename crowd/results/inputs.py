@@ -1,0 +1,28 @@
+"""What the model reads of each question's item, besides its embedding."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from citystories.archive.embeddings import open_picture
+from crowd.campaigns.models import Campaign, Question
+from mlcore.model.examples import Texts
+
+
+def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] | None) -> Texts:
+    columns = "item__title", "item__description", "item__subjects", "item__reading__topics"
+    found = {pk: parts for pk, *parts in campaign.questions.values_list("pk", *columns)}
+    catalogue, entities, topics = [], [], []
+    for pk in pks:
+        *written, linked = found.get(pk, [""])
+        catalogue.append("\n".join(filter(None, written)))
+        # One line per entity: its name, then its types and categories.
+        lines = [line.partition("; ") for line in (linked or "").splitlines()]
+        entities.append("\n".join(line[0] for line in lines))
+        topics.append("\n".join(line[2] for line in lines))
+    return Texts(catalogue, (), entities, topics)
+
+
+def cover_of(question_id: int) -> Image.Image | None:
+    question = Question.objects.select_related("item__cover").filter(pk=question_id).first()
+    return open_picture(question.item.cover) if question and question.item.cover else None
