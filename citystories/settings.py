@@ -70,6 +70,9 @@ INSTALLED_APPS = [
     "crowd.results",
     "crowd.play",
     "crowd.studio",
+    "crowd.learning",
+    "crowd.hybrids",
+    "crowd.pairs",
     "crowd.sample",
 ]
 

@@ -27,6 +27,7 @@ def store_answer(
     value: Value,
     *,
     ambiguous: bool = False,
+    certain: bool = False,
     reason: str = "",
     seconds: float | None = None,
     discount: str = "",
@@ -38,14 +39,15 @@ def store_answer(
         discount = FAST
     (pk,) = sql.row(
         "INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose, value,"
-        " is_ambiguous, reason, seconds, discount, created_at)"
-        " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id",
+        " is_ambiguous, is_certain, reason, seconds, discount, created_at)"
+        " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id",
         seat.campaign.pk,
         offer.question_id,
         seat.id,
         offer.purpose,
         sql.dumps(value),
         ambiguous,
+        certain,
         reason,
         seconds,
         discount,

@@ -8,14 +8,15 @@ from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Game, Value, Verdict, Vote
 
 OPEN, SETTLED, DISPUTED = "open", "settled", "disputed"
-CLOSED = (Question.State.REVIEWED, Question.State.WITHDRAWN)
+UNASKED = (Question.State.WITHDRAWN, Question.State.DROPPED)
+CLOSED = (Question.State.REVIEWED, *UNASKED)
 
 AMBIGUOUS_WEIGHT = 0.5
 AMBIGUOUS_TO_DISPUTE = 3
 SKIPS_TO_DISPUTE = 10
 
 # An answer's columns, with whether it is by an unproven guest. `a` is the answer.
-SAID = "a.value, a.is_ambiguous, (u.role = 'guest' AND NOT p.is_qualified)"
+SAID = "a.value, a.is_ambiguous, (u.role = 'guest' AND NOT p.is_qualified), a.is_certain"
 COUNTED_ANSWERS = (
     "campaigns_answer a JOIN campaigns_participation p ON p.id = a.participation_id"
     " JOIN accounts_user u ON u.id = p.volunteer_id WHERE a.discount = ''"
@@ -26,6 +27,7 @@ class Said(NamedTuple):
     value: Value
     is_ambiguous: bool
     is_pooled: bool
+    is_certain: bool = False
 
 
 class Tally(NamedTuple):
@@ -34,6 +36,7 @@ class Tally(NamedTuple):
     people: int = 0  # who answered all that is asked today, with those guests as one
     doubters: int = 0  # of the people, those who found it ambiguous
     named: int = 0  # of the people, those who are not such guests
+    certain: tuple[Value, ...] = ()  # what anyone knows for certain
 
 
 class Position(NamedTuple):
@@ -46,8 +49,8 @@ def weigh(game: Game, answers: Sequence[Said]) -> tuple[list[float], Tally]:
     """Each answer's weight as evidence, and a count of the people behind them."""
     guests = sum(answer.is_pooled for answer in answers)
     weights = [
-        (AMBIGUOUS_WEIGHT if ambiguous else 1.0) / (guests if pooled else 1)
-        for _value, ambiguous, pooled in answers
+        (AMBIGUOUS_WEIGHT if said.is_ambiguous else 1.0) / (guests if said.is_pooled else 1)
+        for said in answers
     ]
     current = [said for said in answers if said.is_ambiguous or game.is_complete(said.value)]
     named = [said for said in current if not said.is_pooled]
@@ -56,7 +59,8 @@ def weigh(game: Game, answers: Sequence[Said]) -> tuple[list[float], Tally]:
     counted = len(current)
     if counted < len(answers):  # The categories have changed since some were given.
         counted = sum(said.is_ambiguous or game.has_bearing(said.value) for said in answers)
-    return weights, Tally(counted, guests, people, doubters, len(named))
+    certain = tuple(said.value for said in current if said.is_certain)
+    return weights, Tally(counted, guests, people, doubters, len(named), certain)
 
 
 def conclude(
@@ -75,6 +79,10 @@ def conclude(
             tally.doubters >= AMBIGUOUS_TO_DISPUTE and not campaign.fixed_answers
         )
         state, wanted = (DISPUTED, 0) if enough else (OPEN, max(1, wanted))
+    if state == SETTLED and tally.certain:  # Often one person knows, and the rest guess.
+        result = campaign.game.result(verdict.belief)
+        if not all(campaign.game.agrees(value, result) for value in tally.certain):
+            state = DISPUTED
     out_of_people = campaign.status == Campaign.Status.FINISHED and tally.answers > 0
     if state == OPEN and (out_of_people or skips >= SKIPS_TO_DISPUTE):
         state, wanted = DISPUTED, 0
@@ -100,10 +108,10 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
     `leased` and `skips` are added to its counts.
     """
     # Writing first locks the row: of two answers that arrive together, the second sees the first.
-    state, prior, topic, disagreement, skips, min_answers = sql.row(
+    state, prior, context, topic, disagreement, skips, min_answers = sql.row(
         "UPDATE campaigns_question SET version = version + 1, leased = leased + %s,"
         " skips = skips + %s WHERE id = %s"
-        " RETURNING state, prior, topic, disagreement, skips, min_answers",
+        " RETURNING state, prior, context, topic, disagreement, skips, min_answers",
         leased,
         skips,
         pk,
@@ -115,15 +123,16 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
         " AND a.question_id = %s AND a.purpose = 'real'",
         pk,
     )
-    answers = [Said(sql.loads(value), ambiguous, pooled) for value, ambiguous, pooled, _ in found]
+    answers = [Said(sql.loads(value), *marks) for value, *marks, _reliability in found]
     weights, tally = weigh(campaign.game, answers)
     votes = [
-        Vote(said.value, sql.loads(columns[3]), weight)
+        Vote(said.value, sql.loads(columns[-1]), weight)
         for said, columns, weight in zip(answers, found, weights, strict=True)
     ]
     verdict = campaign.game.judge(
         votes,
         prior=sql.loads(prior),
+        context=sql.loads(context),
         topic=topic,
         people=tally.people,
         disagreement=disagreement,

@@ -8,14 +8,14 @@ from citystories.jobs.registry import Progress, every, job
 from crowd.campaigns.leases import release_expired
 from crowd.campaigns.lifecycle import finish_campaign
 from crowd.campaigns.models import Campaign, Offer
-from crowd.campaigns.questions import add_questions, askable
+from crowd.campaigns.questions import add_questions
 
 every(10)(release_expired)
 
 
 @job("campaigns.extend", priority=5)
 def extend_campaigns(*, collection_id: int) -> Iterator[Progress]:
-    """Ask about the items that an import has added."""
+    """Ask about what an import, an edit or a model has added."""
     campaigns = Campaign.objects.filter(collection_id=collection_id)
     for campaign in campaigns.exclude(status=Campaign.Status.FINISHED):
         yield from add_questions(campaign)
@@ -32,9 +32,8 @@ def finish_when_over() -> None:
 
 
 @every(3600)
-def ask_after_embargoes() -> None:
-    """An embargo ends with nobody doing anything, so nothing else would add its question."""
-    for campaign in Campaign.objects.filter(status=Campaign.Status.RUNNING):
-        freed = askable(campaign).filter(embargo_until__isnull=False)
-        if freed.exclude(questions__campaign=campaign).exists():
-            start_job("campaigns.extend", collection_id=campaign.collection_id)
+def ask_anew() -> None:
+    """An embargo ends, and a suggestion appears, with nobody telling the campaigns."""
+    running = Campaign.objects.filter(status=Campaign.Status.RUNNING)
+    for collection_id in set(running.values_list("collection", flat=True)):
+        start_job("campaigns.extend", collection_id=collection_id)

@@ -13,7 +13,7 @@ from citystories.accounts.models import User, record
 from citystories.archive.models import Collection, Statement
 from citystories.jobs.queue import start_job
 from crowd.campaigns.models import Audience, Campaign, Link, Offer, Purpose
-from crowd.campaigns.questions import add_questions, assign_topics
+from crowd.campaigns.questions import add_questions, askable, assign_topics
 from crowd.games import GAMES
 
 
@@ -41,9 +41,11 @@ def create_campaign(
         title=title,
         slug=slug or free_slug(title),
         game_name=game_name,
-        settings=GAMES[game_name].configure(settings or {}, current=None, revision=1),
         **options,
     )
+    game = GAMES[game_name]
+    wanted = game.survey(askable(campaign)) | (settings or {})
+    campaign.settings = game.configure(wanted, current=None, revision=1)
     check(campaign)
     with transaction.atomic():
         campaign.save()
@@ -99,6 +101,7 @@ def update_campaign(
             campaign.participations.update(reliability=None)
         start_job("results.refit", campaign_id=campaign.pk)
         if "settings" in changes:
+            start_job("campaigns.extend", collection_id=campaign.collection_id)
             start_job("results.embed", campaign_id=campaign.pk)
             start_job("results.republish", campaign_id=campaign.pk)
     if "topic_column" in changes:

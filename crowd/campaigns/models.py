@@ -67,6 +67,9 @@ class Campaign(models.Model):
         blank=True,
         help_text='What volunteers read: "title", "description" and "column:NAME".',
     )
+    scope = models.TextField(
+        _("search that picks the items"), blank=True, max_length=2000, db_default=""
+    )
     game_name = models.CharField(max_length=30, default="categories")
     settings = models.JSONField(default=dict, help_text="The game's own.")
     revision = models.PositiveIntegerField(default=1, help_text="Counts changes to the settings.")
@@ -196,6 +199,7 @@ class Question(models.Model):
         DISPUTED = "disputed", _("Needs another look")
         REVIEWED = "reviewed", _("Reviewed")
         WITHDRAWN = "withdrawn", _("Picture missing")
+        DROPPED = "dropped", _("No longer asked")
 
     class Known(models.TextChoices):
         """Only labels given blind, and the catalogue's, are known answers."""
@@ -204,6 +208,7 @@ class Question(models.Model):
         CATALOGUE = "catalogue"
         AUDIT = "audit"
         EXPERTS = "experts"
+        GAME = "game"  # made of what the item has already, so it is not published again
 
     class Review(models.TextChoices):
         ACCEPTED = "accepted"
@@ -213,6 +218,7 @@ class Question(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="questions", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="questions")
     subject = models.CharField(max_length=80, blank=True, help_text="What of the item is asked.")
+    context = models.JSONField(null=True, help_text="The game's own.")
     topic = models.SmallIntegerField(default=-1)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
 
@@ -310,6 +316,7 @@ class Answer(models.Model):
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REAL)
     value = models.JSONField()
     is_ambiguous = models.BooleanField(default=False)
+    is_certain = models.BooleanField(default=False, db_default=False)
     reason = models.TextField(blank=True)
     seconds = models.FloatField(default=0)
     discount = models.CharField(

@@ -19,6 +19,7 @@ class CampaignProgress:
     disputed: int = 0
     reviewed: int = 0
     withdrawn: int = 0
+    dropped: int = 0
 
     @property
     def done(self) -> int:

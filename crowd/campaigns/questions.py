@@ -1,15 +1,19 @@
 """The questions that a campaign's items give rise to."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from citystories.archive.models import Item
 from citystories.jobs.registry import Progress
 from crowd.campaigns import sql
-from crowd.campaigns.beliefs import shuffle
+from crowd.campaigns.beliefs import reconsider, shuffle
 from crowd.campaigns.models import Campaign, Question
+from crowd.games.protocol import Ask, Verdict
 
 MAX_TOPICS = 30
 
@@ -22,27 +26,94 @@ def askable(campaign: Campaign) -> QuerySet[Item]:
 
 
 def add_questions(campaign: Campaign) -> Iterator[Progress]:
-    """Give each item that lacks one its question."""
-    missing = askable(campaign).exclude(pk__in=campaign.questions.values("item"))
-    items = list(missing.order_by("pk").values_list("pk", flat=True))
-    fresh = campaign.game.judge(
-        [], prior=None, topic=-1, people=0, disagreement=0, rule=campaign.rule
-    )
-    # The ORM would take ten times as long to build the same rows.
-    blank = Question(campaign=campaign, wanted=max(1, fresh.wanted))
-    fields = [f for f in Question._meta.concrete_fields if f.name not in ("id", "item", "priority")]
-    defaults = [getattr(blank, field.attname) for field in fields]
-    columns = ", ".join(field.attname for field in fields)
-    insert = (
-        f"INSERT INTO campaigns_question (item_id, priority, {columns})"
-        f" VALUES (%s, %s{', %s' * len(fields)}) ON CONFLICT DO NOTHING"
-    )
-    for start in range(0, len(items), sql.BATCH):
-        batch = items[start : start + sql.BATCH]
-        sql.run_in_batches(insert, [(pk, fresh.worth + shuffle(pk), *defaults) for pk in batch])
-        yield Progress(start + len(batch), len(items))
-    if items and campaign.topic_column:
+    """Bring the questions in line with what the game asks today."""
+    items = askable(campaign)
+    asks = {(ask.item, ask.subject): ask for ask in campaign.game.asks(items.order_by("pk"))}
+    present = campaign.questions.values_list("pk", "item", "subject", "context", "known", "state")
+    own = present.filter(review="", known_source__in=("", Question.Known.GAME))
+    changed, dropped = [], {}
+    for pk, item, subject, context, known, state in own.iterator():
+        if (ask := asks.get((item, subject))) is None:
+            if state != Question.State.DROPPED:
+                dropped[pk] = item
+        elif (ask.context, ask.known) != (context, known) or state == Question.State.DROPPED:
+            changed.append((pk, ask))
+    for key in campaign.questions.values_list("item", "subject").iterator():
+        asks.pop(key, None)
+    yield from insert(campaign, list(asks.values()))
+    for done, (pk, ask) in enumerate(changed, 1):
+        revise(campaign, pk, ask)
+        yield Progress(done, len(changed))
+    if dropped:  # An item that is merely hidden keeps its questions: routing passes over them.
+        at_hand = set(items.values_list("pk", flat=True))
+        drop(pk for pk, item in dropped.items() if item in at_hand)
+    if asks and campaign.topic_column:
         assign_topics(campaign)
+
+
+def insert(campaign: Campaign, asks: list[Ask]) -> Iterator[Progress]:
+    @cache
+    def opening(context: str | None) -> Verdict:
+        return campaign.game.judge(
+            [],
+            prior=None,
+            context=sql.loads(context),
+            topic=-1,
+            people=0,
+            disagreement=0,
+            rule=campaign.rule,
+        )
+
+    def columns(ask: Ask) -> tuple[Any, ...]:
+        context = sql.dumps(ask.context)
+        if ask.known is not None:
+            standing = (sql.dumps(ask.known), "game", "reviewed", 0, 0.0)
+        else:
+            fresh = opening(context)
+            standing = (None, "", "open", max(1, fresh.wanted), fresh.worth + shuffle(ask.item))
+        return (ask.item, ask.subject, context, *standing, *defaults)
+
+    # The ORM would take ten times as long to build the same rows.
+    varying = ["item_id", "subject", "context", "known", "known_source", "state", "wanted"]
+    varying.append("priority")
+    fixed = [f.attname for f in Question._meta.concrete_fields if f.attname not in ("id", *varying)]
+    blank = Question(campaign=campaign)
+    defaults = [getattr(blank, name) for name in fixed]
+    statement = (
+        f"INSERT INTO campaigns_question ({', '.join(varying + fixed)})"
+        f" VALUES ({', '.join(['%s'] * len(varying + fixed))}) ON CONFLICT DO NOTHING"
+    )
+    for start in range(0, len(asks), sql.BATCH):
+        batch = asks[start : start + sql.BATCH]
+        sql.run_in_batches(statement, map(columns, batch))
+        yield Progress(start + len(batch), len(asks))
+
+
+def revise(campaign: Campaign, pk: int, ask: Ask) -> None:
+    """The catalogue has changed under a question: an item has got its date, say, or lost it."""
+    is_known = ask.known is not None
+    with transaction.atomic():
+        sql.run(
+            "UPDATE campaigns_question SET context = %s, known = %s, known_source = %s, state = %s,"
+            " wanted = 0, is_stale = TRUE, version = version + 1"
+            " WHERE id = %s AND review = '' AND known_source IN ('', 'game')",
+            sql.dumps(ask.context),
+            sql.dumps(ask.known),
+            "game" if is_known else "",
+            "reviewed" if is_known else "open",
+            pk,
+        )
+        reconsider(campaign, pk)
+
+
+def drop(pks: Iterable[int]) -> None:
+    """Ask these no more, and take back what they suggested. Their answers are kept."""
+    sql.run_in_batches(
+        "UPDATE campaigns_question SET state = 'dropped', wanted = 0, known = NULL,"
+        " known_source = '', is_stale = TRUE, version = version + 1"
+        " WHERE id = %s AND review = '' AND known_source IN ('', 'game')",
+        ((pk,) for pk in pks),
+    )
 
 
 def assign_topics(campaign: Campaign) -> None:

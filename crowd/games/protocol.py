@@ -1,28 +1,46 @@
 """What a game supplies. Leasing, gold, stopping, review, export and the API work over this.
 
-Three kinds of JSON pass through the engine, which never looks inside them: a *value* is what one
-person said or what is known, a *belief* is what all answers and the model add up to, and a
-*reliability* is what has been learned about one volunteer.
+Four kinds of JSON pass through the engine, which never looks inside them: a *value* is what one
+person said or what is known, a *belief* is what all answers and the model add up to, a
+*reliability* is what has been learned about one volunteer, and a *context* is what a game notes on
+one question. docs/new-game.md walks through an example.
 """
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 from numpy.typing import NDArray
 
+from citystories.archive.models import Item
 from mlcore.crowd import StoppingRule
 from mlcore.crowd.result import VERIFIED_AT
 
 Value = Any
 Belief = Any
 Reliability = Any
+Context = Any
 
 # Audit labels that it takes before any confidence is called verified.
 MIN_AUDIT = VERIFIED_AT
+
+
+class Ask(NamedTuple):
+    """One question that an item gives rise to. With `known`, it is gold."""
+
+    item: int
+    subject: str = ""  # tells an item's questions apart
+    context: Context = None
+    known: Value | None = None
 
 
 class Vote(NamedTuple):
@@ -56,6 +74,7 @@ class Evidence:
     people: NDArray[np.float64]
     disagreement: NDArray[np.float64]
     volunteer_count: int
+    contexts: Sequence[Context]
 
 
 @dataclass(frozen=True)
@@ -95,10 +114,28 @@ class Game(ABC):
 
     name: ClassVar[str]
     field: ClassVar[str]  # of the statements that its results become
-    template: ClassVar[str]  # its controls, inside a form; gets `game` and maybe `chosen`
+    label: ClassVar[StrOrPromise]
+    summary: ClassVar[StrOrPromise]  # one sentence for the wizard, on what volunteers do
+    rules: ClassVar[StrOrPromise] = ""  # how to play, for volunteers
+    is_advanced: ClassVar[bool] = False  # under "more" in the wizard
+    # The wizard's fields. Their names are the settings', and `configure` gets their cleaned data.
+    settings_form: ClassVar[type[forms.Form]] = forms.Form
+    template: ClassVar[str]  # its controls, inside a form; gets `game`
+    script: ClassVar[str] = "js/games/toggles.js"  # works them; see js/games/controls.js
+    styles: ClassVar[Sequence[str]] = ("css/toggles.css",)
+    belief_template: ClassVar[str] = ""  # draws for staff; gets `game`, `belief`, `values`
+    page: ClassVar[str] = ""  # the URL name of a play page of its own, which takes the slug
+    # Whether answers come from knowing rather than from looking. "I don't know" is then free even
+    # in a quiz, and "I know this for certain" takes the place of "It's ambiguous".
+    takes_knowledge: ClassVar[bool] = False
 
     def __init__(self, settings: dict[str, Any], estimate: dict[str, Any] | None = None) -> None:
         self.settings, self.estimate = settings, estimate or {}
+
+    @classmethod
+    def survey(cls, items: QuerySet[Item]) -> dict[str, Any]:
+        """Settings that suit these items, for where staff enter none."""
+        return {}
 
     @classmethod
     @abstractmethod
@@ -117,9 +154,28 @@ class Game(ABC):
         """Whether enough known answers stand behind the confidence."""
         return bool(self.estimate.get("verified"))
 
-    @abstractmethod
+    def asks(self, items: QuerySet[Item]) -> Iterable[Ask]:
+        """All questions about these items. One no longer named is dropped, unless reviewed."""
+        return map(Ask, items.values_list("pk", flat=True))
+
+    def mask(self, text: str, context: Context) -> str:
+        """Catalogue text, less what would give an answer away."""
+        return text
+
+    def card(self, context: Context, prior: Belief | None) -> Any:
+        """An offer's `ask`: what the controls need of one question. It must not betray gold."""
+        return None
+
+    def describe(self, context: Context) -> str:
+        """For staff and exports: what was asked, where an item has several questions."""
+        return ""
+
     def read_form(self, data: QueryDict) -> Any:
-        """The posted controls, in the form that the API takes."""
+        """The controls as a staff page posts them, in the form that the API takes."""
+        try:
+            return json.loads(data.get("said", ""))
+        except (ValueError, RecursionError):
+            raise ValidationError(_("Give an answer first.")) from None
 
     @abstractmethod
     def read_cell(self, text: str) -> Any:
@@ -135,11 +191,20 @@ class Game(ABC):
 
     @abstractmethod
     def words(self, value: Value) -> list[str]:
-        """A stored value as people read it; each entry becomes one statement."""
+        """A stored value as people read it."""
 
-    @abstractmethod
+    def stated(self, value: Value, context: Context) -> list[Any]:
+        """The values of the statements that a result becomes. "" says that none applies."""
+        return [*self.words(value)] or [""]
+
+    def carry_back(  # noqa: B027
+        self, context: Context, value: Value | None, *, accepted: bool, confidence: float | None
+    ) -> None:
+        """Pass a result on to what was asked about. It is repeated, and None takes it back."""
+
     def is_complete(self, value: Value) -> bool:
         """Whether it answers all that is asked today."""
+        return bool(value)
 
     def has_bearing(self, value: Value) -> bool:
         """Whether it answers any of it."""
@@ -152,6 +217,14 @@ class Game(ABC):
     @abstractmethod
     def closeness(self, value: Value, known: Value) -> float:
         """From 0, nothing in common, to 1, the same."""
+
+    def agrees(self, value: Value, other: Value) -> bool:
+        """Whether a value counts as right beside a known one, a result or someone else's."""
+        return self.closeness(value, other) == 1
+
+    def reward(self, value: Value, known: Value) -> float:
+        """The multiple of a right answer's points that it earns on gold."""
+        return self.closeness(value, known)
 
     @abstractmethod
     def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
@@ -175,6 +248,7 @@ class Game(ABC):
         votes: Sequence[Vote],
         *,
         prior: Belief | None,
+        context: Context,
         topic: int,
         people: float,
         disagreement: float,
@@ -191,9 +265,9 @@ class Game(ABC):
         """Names and descriptions that the model compares pictures with."""
         return []
 
-    @abstractmethod
     def predict(self, lesson: Lesson) -> list[Prediction]:
         """Train, and predict each question with a model that did not train on it."""
+        return []
 
     @abstractmethod
     def result(self, belief: Belief) -> Value:

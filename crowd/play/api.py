@@ -30,13 +30,15 @@ class OfferSerializer(serializers.Serializer):
     description = serializers.CharField()
     details = DetailSerializer(many=True)
     media_url = serializers.CharField(allow_null=True)
-    revision = serializers.IntegerField(help_text="Changes when the categories do.")
+    revision = serializers.IntegerField(help_text="Changes when the game's settings do.")
+    ask = serializers.JSONField(allow_null=True, help_text="What else this game's question holds.")
 
 
 class FeedbackSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField(["right", "close", "wrong"])
     value = serializers.JSONField(help_text="The right answer, as you would send it.")
-    known = serializers.ListField(child=serializers.CharField(), help_text="The same, in words.")
+    given = serializers.JSONField(help_text="Your answer, in the same form.")
+    known = serializers.ListField(child=serializers.CharField(), help_text="`value` in words.")
     yours = serializers.ListField(child=serializers.CharField())
     explanation = serializers.CharField()
     media_url = serializers.CharField()
@@ -70,8 +72,14 @@ class OutcomeSerializer(serializers.Serializer):
 
 
 class AnswerSerializer(serializers.Serializer):
-    value = serializers.JSONField(help_text='For categories, a list: `["place", "event"]`.')
+    value = serializers.JSONField(
+        help_text='Categories: `["place", "event"]`. A year: `{"from": 1910, "to": 1915}`.'
+        ' A place: `{"latitude": 46.2, "longitude": 7.4}`. docs/games.md has the rest.'
+    )
     ambiguous = serializers.BooleanField(default=False)
+    certain = serializers.BooleanField(
+        default=False, help_text="Needs a `reason`, and reaches review even against a majority."
+    )
     reason = serializers.CharField(default="", allow_blank=True, max_length=1000)
     seconds = serializers.FloatField(
         required=False, min_value=0, help_text="How long the photo was on the screen."

@@ -1,7 +1,6 @@
 """What a volunteer receives of an offer. It is the same for gold and for real questions, and
 holds nothing that leads to the item."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -25,19 +24,20 @@ def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
         return []
     columns = any(name.startswith("column:") for name in campaign.shown)
     found = sql.rows(
-        f"SELECT o.token, o.revision, i.cover_id, i.title, i.description,"
+        f"SELECT o.token, o.revision, i.cover_id, i.title, i.description, q.context, q.prior,"
         f" {'i.record' if columns else 'NULL'} FROM campaigns_offer o"
         " JOIN campaigns_question q ON q.id = o.question_id JOIN archive_item i ON i.id = q.item_id"
         f" WHERE o.token IN ({', '.join(['%s'] * len(tokens))})",
         *tokens,
     )
-    made = {
-        token: {
+    made = {}
+    for token, revision, cover, title, description, *stored in found:
+        context, prior, record = map(sql.loads, stored)
+        made[token] = {
             "token": token,
             "revision": revision,
             "media_url": photo_path().format(token) if cover else None,
-            **shown_texts(campaign, title, description, json.loads(record) if record else {}),
+            "ask": campaign.game.card(context, prior),
+            **shown_texts(campaign, title, description, record or {}, context),
         }
-        for token, revision, cover, title, description, record in found
-    }
     return [made[token] for token in tokens]

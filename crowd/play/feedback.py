@@ -11,10 +11,11 @@ CLOSE = 0.5
 
 
 def feedback_on(game: Game, offer: Held, value: Value, known: Known) -> dict[str, Any]:
-    closeness = game.closeness(value, known.value)
+    is_close = game.closeness(value, known.value) >= CLOSE
     return {
-        "verdict": "right" if closeness == 1 else "close" if closeness >= CLOSE else "wrong",
+        "verdict": "right" if game.agrees(value, known.value) else "close" if is_close else "wrong",
         "value": game.plain(known.value),
+        "given": game.plain(value),
         "known": game.words(known.value),
         "yours": game.words(value),
         "explanation": known.explanation,

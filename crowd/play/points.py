@@ -25,9 +25,9 @@ def for_real(status: Status, *, says_nothing: bool) -> int:
     return max(1, round(POINTS_PER_BIT * gain))
 
 
-def for_known(status: Status, closeness: float) -> int:
+def for_known(status: Status, reward: float) -> int:
     """Being right on gold never pays less than a real answer would have."""
-    return max(1, round(max(RIGHT_ANSWER, for_real(status, says_nothing=False)) * closeness))
+    return max(1, round(max(RIGHT_ANSWER, for_real(status, says_nothing=False)) * reward))
 
 
 class Given(NamedTuple):
@@ -41,7 +41,7 @@ class Given(NamedTuple):
 def confirmed(campaign: Campaign, questions: Collection[int]) -> dict[int, list[int]]:
     """By participation, the unpaid answers that are just what most other people said."""
     game, groups, found = campaign.game, defaultdict(list), defaultdict(list)
-    for question, pk, who, value, _ambiguous, pooled, paid in sql.rows_among(
+    for question, pk, who, value, _ambiguous, pooled, _certain, paid in sql.rows_among(
         f"SELECT a.question_id, a.id, p.id, {SAID}, EXISTS (SELECT 1 FROM rewards_entry e"
         f" WHERE e.answer_id = a.id AND e.reason = 'bonus') FROM {COUNTED_ANSWERS}"
         " AND a.purpose = 'real' AND a.question_id IN ({})",
@@ -52,7 +52,7 @@ def confirmed(campaign: Campaign, questions: Collection[int]) -> dict[int, list[
     for group in groups.values():
         for given in group:
             others = [other.value for other in group if other.is_witness and other != given]
-            same = sum(game.closeness(given.value, other) == 1 for other in others)
+            same = sum(game.agrees(given.value, other) for other in others)
             if same and not given.is_paid and 2 * same >= len(others):
                 found[given.participation].append(given.id)
     return found

@@ -62,10 +62,13 @@ def answer(
     volunteer: User,
     value: Any,
     ambiguous: bool = False,
+    certain: bool = False,
     reason: str = "",
     seconds: float | None = None,
     hand: int = 1,
 ) -> Outcome:
+    if certain and not reason.strip():
+        raise ValidationError(_("Say how you know, so that an archivist can check it."))
     with transaction.atomic():
         status = admitted(take_seat(volunteer=volunteer, token=token))
         seat, offer, game = status.seat, leases.offer_by_token(token), status.seat.campaign.game
@@ -78,6 +81,7 @@ def answer(
                 offer,
                 game.clean(value, revision=offer.revision, unsure=ambiguous),
                 ambiguous=ambiguous,
+                certain=certain,
                 reason=reason,
                 seconds=seconds,
                 discount=discount_for(status, offer),
@@ -85,7 +89,7 @@ def answer(
             points = points_for(status, stored, known)
             total = pay(seat, stored.id, offer.purpose if offer.is_in_round else "answer", points)
             if known and offer.purpose == Purpose.GOLD and not stored.discount:
-                after_gold(status, was_right=game.closeness(stored.value, known.value) == 1)
+                after_gold(status, was_right=game.agrees(stored.value, known.value))
         return Outcome(
             *fill_hand(status, hand),
             total,
@@ -107,7 +111,7 @@ def points_for(status: Status, stored: answers.Stored, known: Known | None) -> i
     if stored.discount in (answers.FAST, PAUSED):
         return 0
     if known:
-        return scoring.for_known(status, game.closeness(stored.value, known.value))
+        return scoring.for_known(status, game.reward(stored.value, known.value))
     return scoring.for_real(status, says_nothing=not stored.value)
 
 

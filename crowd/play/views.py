@@ -21,6 +21,8 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = Campaign.objects.open_to(request.user).filter(slug=slug).first()
     if campaign is None or not may(request.user, "play") or campaign.lacks_topic(person(request)):
         return redirect("play:welcome", slug)
+    if campaign.game.page:
+        return redirect(campaign.game.page, slug)
     outcome = turns.deal(campaign=campaign, volunteer=person(request), hand=2)
     start: dict[str, Any] = {**reply(outcome), "revision": campaign.revision}
     start["outbox"] = f"outbox:{request.user.pk}:{campaign.pk}"

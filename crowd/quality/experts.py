@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
 from citystories.archive.models import Item
+from crowd.campaigns.beliefs import UNASKED
 from crowd.campaigns.known import set_known
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Value
@@ -44,7 +45,7 @@ def add_items(*, campaign: Campaign, count: int, by: User | None) -> int:
     free = campaign.questions.filter(
         known__isnull=True, review="", expert_task=None, item__in=Item.objects.in_circulation()
     )
-    ids = list(free.exclude(state=Question.State.WITHDRAWN).values_list("pk", flat=True))
+    ids = list(free.exclude(state__in=UNASKED).values_list("pk", flat=True))
     if not ids:
         raise ValidationError(_("Every item has a known answer, or is with the experts already."))
     drawn = random.sample(ids, min(count, len(ids)))
@@ -99,7 +100,7 @@ def label(*, campaign: Campaign, task_id: int, expert: User, given: Any, decidin
             raise ValidationError(_("That item has had this round already."))
         setattr(task, TURNS[task.turn], value)
         setattr(task, f"{TURNS[task.turn]}_by", expert)
-        is_agreed = task.turn == 2 and campaign.game.closeness(task.first, value) == 1
+        is_agreed = task.turn == 2 and campaign.game.agrees(task.first, value)
         task.turn = None if is_agreed or task.turn == 3 else task.turn + 1
         task.save()
         if task.turn is None:
@@ -124,6 +125,6 @@ def summary(campaign: Campaign) -> Summary:
         turns.count(3),
         turns.count(None),
         len(pairs),
-        sum(game.closeness(*pair) == 1 for pair in pairs),
+        sum(game.agrees(*pair) for pair in pairs),
         kappa(game.traits([pair[0] for pair in pairs]), game.traits([pair[1] for pair in pairs])),
     )

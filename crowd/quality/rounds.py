@@ -33,6 +33,8 @@ SHORTEST = 5
 FEWEST_KINDS = 3
 # Skips that cost nothing. Without a limit, one could skip to the easy questions.
 FREE_SKIPS = 2
+# Where answers take knowledge, every skip is free and brings another question, up to this many.
+KNOWLEDGE_SPARES = 20
 WAIT = timedelta(days=1)
 # The mark on a quiz's answers until it is passed: who never enters is no part of the crowd.
 ON_TRIAL = "trial"
@@ -133,7 +135,8 @@ def draw(seat: Seat, length: int, *, stand_ins: bool) -> list[int]:
     if len(found) < min(length, SHORTEST):
         return []
     traits = seat.campaign.game.traits([known.value for known in found])
-    picked = [found[row].id for row in balanced_draw(traits, length + FREE_SKIPS)]
+    spares = KNOWLEDGE_SPARES if seat.campaign.game.takes_knowledge else FREE_SKIPS
+    picked = [found[row].id for row in balanced_draw(traits, length + spares)]
     return random.sample(picked[:length], len(picked[:length])) + picked[length:]
 
 
@@ -186,7 +189,7 @@ def answers_in(taken: Round) -> QuerySet[Answer]:
 
 
 def score_of(campaign: Campaign, taken: Round) -> float | None:
-    """None if staff have meanwhile taken away all that it asked."""
+    """None if staff have taken away all that it asked, or the volunteer knew too few to tell."""
     graded: list[tuple[Value, Value]] = [
         (value, known.value)
         for question, value in answers_in(taken).values_list("question", "value")
@@ -195,6 +198,10 @@ def score_of(campaign: Campaign, taken: Round) -> float | None:
     skipped = Offer.objects.filter(
         participation_id=taken.participation_id, question__in=taken.plan, state="skipped"
     ).count()
+    if campaign.game.takes_knowledge:
+        if skipped and len(graded) < min(SHORTEST, taken.length):
+            return None
+        skipped = 0
     if not graded:
         return 0.0 if skipped else None
     grade = campaign.game.grade(*zip(*graded, strict=True))

@@ -4,6 +4,7 @@ from django.db.models import F, QuerySet
 from django.utils.crypto import salted_hmac
 
 from citystories.archive.models import Item
+from crowd.campaigns.beliefs import UNASKED
 from crowd.campaigns.models import Campaign, Question
 
 PRIME = 2**31 - 1
@@ -19,9 +20,7 @@ def all_questions(campaign: Campaign) -> QuerySet[Question]:
 def live_questions(campaign: Campaign) -> QuerySet[Question]:
     """All but those whose picture is missing or whose item is in the bin."""
     return (
-        all_questions(campaign)
-        .exclude(state=Question.State.WITHDRAWN)
-        .exclude(item__status=Item.Status.BINNED)
+        all_questions(campaign).exclude(state__in=UNASKED).exclude(item__status=Item.Status.BINNED)
     )
 
 

@@ -36,6 +36,7 @@ class Row(NamedTuple):
     prior: str | None
     known: str | None
     known_source: str
+    context: str | None
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def read_evidence(campaign: Campaign) -> Snapshot:
         people=np.array([tally.people for _, tally in weighed], dtype=float),
         disagreement=np.array([row.disagreement for row in rows], dtype=float),
         volunteer_count=len(volunteers),
+        contexts=[sql.loads(row.context) for row in rows],
     )
     return Snapshot(questions, [tally for _, tally in weighed], volunteers, evidence, through)
 
@@ -107,8 +109,8 @@ def read_answers(campaign: Campaign) -> tuple[dict[int, Group], dict[int, Group]
     numbers: dict[int, int] = {}
 
     @cache
-    def said(value: str, ambiguous: Any, pooled: Any) -> Said:
-        return Said(json.loads(value), bool(ambiguous), bool(pooled))
+    def said(value: str, *marks: Any) -> Said:
+        return Said(json.loads(value), *map(bool, marks))
 
     for question, participation, purpose, *columns in sql.stream(
         f"SELECT a.question_id, p.id, a.purpose, {SAID} FROM {COUNTED_ANSWERS}"

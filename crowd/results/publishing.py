@@ -23,6 +23,8 @@ COMPARED = (
 def finding(campaign: Campaign, question: Question) -> tuple[Any, dict[str, Any]] | None:
     """The value to publish, with what is to be said of it."""
     game, accepted = campaign.game, {"status": Status.ACCEPTED, "reviewer_id": question.reviewer_id}
+    if question.known_source == Question.Known.GAME or question.state == State.DROPPED:
+        return None
     if question.known is not None:
         from_catalogue = question.known_source == Question.Known.CATALOGUE
         return question.known, {
@@ -52,7 +54,13 @@ def finding(campaign: Campaign, question: Question) -> tuple[Any, dict[str, Any]
 
 
 def statements_of(campaign: Campaign, question: Question) -> list[Statement]:
-    if (found := finding(campaign, question)) is None:
+    value, about = finding(campaign, question) or (None, {})
+    if question.known_source != Question.Known.GAME:
+        is_accepted = about.get("status") == Status.ACCEPTED and not about.get("embargoed")
+        campaign.game.carry_back(
+            question.context, value, accepted=is_accepted, confidence=about.get("confidence")
+        )
+    if not about:
         return []
     return [
         Statement(
@@ -60,10 +68,10 @@ def statements_of(campaign: Campaign, question: Question) -> list[Statement]:
             field=campaign.game.field,
             scheme=campaign.slug,
             origin=question.origin,
-            value=word,
-            **found[1],
+            value=stated,
+            **about,
         )
-        for word in campaign.game.words(found[0]) or [""]
+        for stated in campaign.game.stated(value, question.context)
     ]
 
 
@@ -84,7 +92,7 @@ def publish(campaign: Campaign, pks: Sequence[int]) -> None:
             if list(map(essence, old)) == list(map(essence, new)):
                 continue
             added += new
-            still = {statement.value for statement in new if statement.status == Status.ACCEPTED}
+            still = [statement.value for statement in new if statement.status == Status.ACCEPTED]
             for statement in old:
                 is_history = statement.status == Status.ACCEPTED and statement.value not in still
                 (superseded if is_history and not statement.bulk else dropped).append(statement.pk)

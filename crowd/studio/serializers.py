@@ -114,7 +114,7 @@ class BlindQuestionSerializer(serializers.Serializer[Question]):
 
     @extend_schema_field(StaffCardSerializer)
     def get_card(self, question: Question) -> dict[str, Any]:
-        return card_of(question.campaign, question.item, route="api-media")
+        return card_of(question.campaign, question, route="api-media")
 
 
 class LabelSerializer(BlindQuestionSerializer):

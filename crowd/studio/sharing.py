@@ -6,9 +6,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from citystories.archive.models import Item
 from crowd.campaigns.masking import shown_texts
-from crowd.campaigns.models import Campaign
+from crowd.campaigns.models import Campaign, Question
 from crowd.results.drawing import live_questions, shuffled
 from crowd.visitors.links import address_of, kind_of
 
@@ -26,18 +25,23 @@ def share_link(campaign: Campaign, request: HttpRequest | None = None) -> str | 
     return settings.SITE_URL + reverse("play:join", args=[link.code])
 
 
-def card_of(campaign: Campaign, item: Item, *, route: str = "archive:media") -> dict[str, Any]:
-    """The item as a volunteer sees it, with no more of the catalogue than they do."""
+def card_of(
+    campaign: Campaign, question: Question, *, route: str = "archive:media"
+) -> dict[str, Any]:
+    """A question as a volunteer sees it, with no more of the catalogue than they do."""
+    item = question.item
     return {
         "media_url": reverse(route, args=[item.cover_id, "web"]) if item.cover_id else None,
-        **shown_texts(campaign, item.title, item.description, item.record),
+        "ask": campaign.game.card(question.context, question.prior),
+        **shown_texts(campaign, item.title, item.description, item.record, question.context),
         "revision": campaign.revision,
     }
 
 
 def preview_cards(campaign: Campaign, *, route: str = "archive:media") -> list[dict[str, Any]]:
-    some = shuffled(live_questions(campaign), campaign, "preview").values_list("item", flat=True)
+    some = shuffled(live_questions(campaign), campaign, "preview").values_list("pk", flat=True)
+    questions = Question.objects.filter(pk__in=list(some[:PREVIEWED])).select_related("item")
     return [
-        {"token": f"preview-{item.pk}", **card_of(campaign, item, route=route)}
-        for item in Item.objects.filter(pk__in=list(some[:PREVIEWED]))
+        {"token": f"preview-{question.pk}", **card_of(campaign, question, route=route)}
+        for question in questions
     ]

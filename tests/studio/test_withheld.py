@@ -6,7 +6,7 @@ import pytest
 
 from citystories.archive.models import Item
 from citystories.jobs.models import Job
-from crowd.campaigns.jobs import ask_after_embargoes
+from crowd.campaigns.jobs import ask_anew
 from crowd.campaigns.lifecycle import create_campaign, start_campaign
 
 EMBARGOED = {"embargo_until": date.max}
@@ -43,6 +43,6 @@ def test_an_item_is_asked_about_once_its_embargo_has_ended(make_collection, run_
     Job.objects.all().delete()
     for until, questions in ((date.max, 1), (date.min, 2)):
         Item.objects.filter(identifier="0001").update(embargo_until=until)
-        ask_after_embargoes()
+        ask_anew()
         run_jobs()
         assert campaign.questions.count() == questions

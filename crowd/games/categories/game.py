@@ -9,12 +9,14 @@ import numpy as np
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from numpy.typing import NDArray
 
 from crowd.games.categories import settings as category_settings
 from crowd.games.protocol import (
     MIN_AUDIT,
     Belief,
+    Context,
     Evidence,
     Game,
     Lesson,
@@ -31,6 +33,8 @@ from mlcore.standing import balanced_accuracy
 class Categories(Game):
     name = "categories"
     field = "category"
+    label = gettext_lazy("Categories")
+    summary = gettext_lazy("Volunteers say what each picture shows.")
     template = "games/categories.html"
 
     @classmethod
@@ -193,6 +197,7 @@ class Categories(Game):
         votes: Sequence[Vote],
         *,
         prior: Belief | None,
+        context: Context,
         topic: int,
         people: float,
         disagreement: float,

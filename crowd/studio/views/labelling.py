@@ -31,7 +31,7 @@ def easel(campaign: Campaign, question: Question | None) -> dict[str, Any]:
         "campaign": campaign,
         "game": campaign.game,
         "question": question,
-        "card": question and card_of(campaign, question.item),
+        "card": question and card_of(campaign, question),
         "chosen": campaign.game.plain(question.known) if question and question.known else [],
     }
 

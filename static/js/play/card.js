@@ -1,16 +1,18 @@
 // Shows one offer, and reads what the volunteer says about it.
+import { wake } from "../games/controls.js";
 import { photoOf } from "./photos.js";
 
 const $ = (id) => document.getElementById(id);
 const form = $("turn");
 const RETRY_PHOTO_MS = 1500;
+export const controls = await wake($("game"));
 let showing = null;
 let shownAt = 0;
 
 /** The controls wake only when the photo is there. `onBroken` is called if it will not come. */
 export async function show(card, earlier, onBroken) {
   showing = card;
-  fill(earlier);
+  fill(card, earlier);
   $("title").textContent = card.title;
   $("title").hidden = !card.title;
   $("description").textContent = card.description;
@@ -49,22 +51,24 @@ export function lock(locked = true) {
 export function read() {
   const data = new FormData(form);
   return {
-    value: data.getAll("value"),
+    value: controls.read() ?? [],
     ambiguous: data.has("ambiguous"),
+    certain: data.has("certain"),
     reason: data.get("reason") ?? "",
     seconds: (performance.now() - shownAt) / 1000,
   };
 }
 
-function fill(earlier) {
+function fill(card, earlier) {
   form.reset();
-  for (const input of form.querySelectorAll("[name=value]")) {
-    input.checked = earlier?.value?.includes(input.value) ?? false;
-  }
-  form.elements.ambiguous.checked = earlier?.ambiguous ?? false;
+  $("mark-as").checked = earlier?.[$("mark-as").name] ?? false;
   $("reason").value = earlier?.reason ?? "";
+  $("reason").required = isCertain();
   showReason(Boolean($("reason").value));
+  controls.show(card, earlier?.value);
 }
+
+const isCertain = () => Boolean(form.elements.certain?.checked);
 
 function showReason(open) {
   $("reason").hidden = !open;
@@ -72,7 +76,8 @@ function showReason(open) {
 }
 
 function labelSend() {
-  const blank = !form.querySelector("[name=value]:checked, [name=ambiguous]:checked");
+  const value = controls.read();
+  const blank = (value === undefined || value.length === 0) && !form.elements.ambiguous?.checked;
   const whenBlank = form.querySelector("[data-empty]")?.dataset.empty;
   $("send").firstElementChild.textContent = (blank && whenBlank) || $("send").dataset.label;
   $("send").classList.toggle("quiet", blank);
@@ -82,6 +87,12 @@ function labelSend() {
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
 form.addEventListener("change", labelSend);
+$("mark-as").addEventListener("change", () => {
+  $("reason").required = isCertain();
+  if (!isCertain()) return;
+  showReason(true);
+  $("reason").focus();
+});
 $("explain").addEventListener("click", () => {
   showReason($("reason").hidden);
   $("reason").focus();

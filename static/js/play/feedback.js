@@ -1,5 +1,7 @@
 // What follows a question whose answer is known: in a round it takes the controls' place, and for
 // hidden gold it is a note above the next photo.
+import { controls } from "./card.js";
+
 const $ = (id) => document.getElementById(id);
 const PRAISE_MS = 4000;
 const verdicts = [];
@@ -25,6 +27,8 @@ function fill(box, feedback, onDispute) {
     onDispute();
   };
   box.hidden = false;
+  part("[data-reveal]").replaceChildren();
+  controls.reveal?.(feedback, part("[data-reveal]"));
 }
 
 export function mark(feedback, onDispute) {

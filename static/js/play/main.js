@@ -83,7 +83,7 @@ function advance() {
   feedback.unmark();
   feedback.showRound(latest.stage, result ? null : latest.round);
   const offer = result ? null : hand().find(({ token }) => !outbox.settles(token));
-  if (offer?.revision > start.revision) return location.reload(); // The categories have changed.
+  if (offer?.revision > start.revision) return location.reload(); // The settings have changed.
   present(offer);
 }
 
@@ -149,7 +149,7 @@ form.addEventListener("submit", (event) => {
   if (!$("send").disabled) move("answer", card.read());
 });
 addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || document.querySelector("dialog[open]")) return;
+  if (event.key !== "Enter" || event.defaultPrevented || document.querySelector("dialog[open]")) return;
   const control = event.target.closest("a, button:not(#send)");
   // After a click on Skip or the photo, Enter still means "next".
   if (control && control !== clicked) return;

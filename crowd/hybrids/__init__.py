@@ -1,0 +1,1 @@
+"""The ways to combine model and crowd beside joint prediction."""

@@ -1,0 +1,1 @@
+"""The model’s page: how it compares, and which labels it doubts."""

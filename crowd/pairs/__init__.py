@@ -1,0 +1,1 @@
+"""Annotation-Competition: two players, one photo."""
