@@ -1,9 +1,10 @@
 """The classifiers that a campaign can choose between, by name."""
 
+from mlcore.model import baselines
 from mlcore.model.examples import Examples, Predictions
 
 DEFAULT_MODEL = "default"
-MODELS: tuple[str, ...] = (DEFAULT_MODEL,)
+MODELS: tuple[str, ...] = (DEFAULT_MODEL, *baselines.NAMES)
 
 
 def predict_with(name: str, examples: Examples) -> Predictions:
@@ -12,4 +13,4 @@ def predict_with(name: str, examples: Examples) -> Predictions:
 
     if name not in MODELS:
         raise ValueError(f'There is no model "{name}". Choose one of: {", ".join(MODELS)}.')
-    return classify(examples)
+    return classify(examples) if name == DEFAULT_MODEL else baselines.predict(name, examples)
