@@ -12,7 +12,8 @@ from PIL import Image
 
 from mlcore.model import DEFAULT_ENCODER
 from mlcore.model.encoder import Encoder
-from mlcore.model.examples import Examples, Texts
+from mlcore.model.examples import Examples, Floats, Texts
+from mlcore.model.sights import describe, embed_sights
 from mlcore.model.zero_shot import embed_categories
 
 PHOTO_SETS = ("idaho", "cartes-postales")
@@ -49,11 +50,14 @@ def read_photos(
     labels = [row["labels"].split(";") for row in rows]
     names = sorted({name for label in labels for name in label})
     files = [data / "collections" / row["image"] for row in rows]
-    pictures, vectors = embed(files, names, encoder, folder)
+    pictures, vectors, sights = embed(files, names, encoder, folder)
     examples = Examples(
         ids=np.arange(len(rows)),
         pictures=pictures,
-        texts=Texts([f"{row['title']}\n{row['description']}".strip() for row in rows]),
+        texts=Texts(
+            [f"{row['title']}\n{row['description']}".strip() for row in rows],
+            describe(pictures, sights),
+        ),
         categories=names,
         category_vectors=vectors,
         labels=np.array([[name in label for name in names] for label in labels], np.float32),
@@ -71,15 +75,18 @@ def load(encoder: str) -> Encoder:
 
 def embed(
     files: list[Path], names: list[str], encoder: str, folder: Path | None
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+) -> tuple[Floats, Floats, Floats]:
+    """The vectors of the pictures, of the categories and of the sights."""
     key = hashlib.sha256(repr([encoder, names, *(file.name for file in files)]).encode())
     stored = folder and folder / f"{key.hexdigest()[:16]}.npz"
     if stored and stored.exists():
-        return np.load(stored)["pictures"], np.load(stored)["vectors"]
+        with np.load(stored) as found:
+            return found["pictures"], found["vectors"], found["sights"]
     batches = (files[start : start + 64] for start in range(0, len(files), 64))
     pictures = np.concatenate([load(encoder).pictures([Image.open(f) for f in b]) for b in batches])
     vectors = embed_categories(load(encoder), [(name, "") for name in names])
+    sights = embed_sights(load(encoder))
     if stored:
         stored.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(stored, pictures=pictures, vectors=vectors)
-    return pictures, vectors
+        np.savez(stored, pictures=pictures, vectors=vectors, sights=sights)
+    return pictures, vectors, sights
