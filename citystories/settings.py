@@ -28,6 +28,8 @@ if SESSION_COOKIE_SECURE:  # HTTPS ends at a proxy.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
 ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
+MODEL_ADDRESS = env.str("CITYSTORIES_MODEL_ADDRESS", "")
+ZOOM_SIDE = env.int("CITYSTORIES_ZOOM_SIDE", 6400)
 TILE_URL = env.str("CITYSTORIES_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
 WEB_PROCESSES = env.int("CITYSTORIES_WEB_PROCESSES", 2)
@@ -57,6 +59,7 @@ INSTALLED_APPS = [
     "citystories.jobs",
     "citystories.archive",
     "citystories.explore",
+    "citystories.explore.pictures",
     "citystories.filetools",
     "citystories.serving",
     "citystories.curation",

@@ -1,5 +1,6 @@
 """Pictures as vectors, each computed once per encoder. Only the model process calls `encoder`."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from mlcore.model.encoder import Encoder
 
 BATCH = 16
+_loading = threading.Lock()  # Jobs and search queries run in threads of their own.
 
 
 def is_enabled() -> bool:
@@ -25,7 +27,8 @@ def is_enabled() -> bool:
 
 
 def encoder() -> "Encoder":
-    return load_encoder(settings.ENCODER)
+    with _loading:
+        return load_encoder(settings.ENCODER)
 
 
 @cache

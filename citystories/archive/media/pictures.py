@@ -54,21 +54,29 @@ class Copies:
 
 def make_copies(file: IO[bytes]) -> Copies:
     """Safe to call from many threads; Pillow lets them run side by side."""
+    web, embedded = read_picture(file, WEB_SIDE)
+    thumb = _shrunk(web, THUMB_SIDE)
+    return Copies(_jpeg(web, 85), _jpeg(thumb, 80), *web.size, fingerprint(thumb), embedded)
+
+
+def read_picture(
+    file: IO[bytes], side: int, *, max_pixels: int | None = None
+) -> tuple[Image.Image, Embedded]:
+    """Upright, in sRGB and no larger than `side`; and what the file says of itself."""
     try:
-        with _open(file) as original:
+        with _open(file, max_pixels) as original:
             # A JPEG can be decoded straight to a half, a quarter or an eighth of its size.
-            original.draft(None, _within(original.size, WEB_SIDE))
+            original.draft(None, _within(original.size, side))
             large = original.width * original.height > LARGE_PIXELS
             with _one_large_at_a_time if large else nullcontext():
                 embedded = read_exif(original)
-                web = _web_copy(original)
+                web = _web_copy(original, side)
                 Image.Image.close(original)  # frees the pixels, and leaves the file open
     except PictureError:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise PictureError(DAMAGED % {"why": error}) from None
-    thumb = _shrunk(web, THUMB_SIDE)
-    return Copies(_jpeg(web, 85), _jpeg(thumb, 80), *web.size, fingerprint(thumb), embedded)
+    return web, embedded
 
 
 def poster_copies(poster: Image.Image) -> Copies:
@@ -82,7 +90,7 @@ def check_picture(file: IO[bytes]) -> None:
     _open(file)
 
 
-def _open(file: IO[bytes]) -> Image.Image:
+def _open(file: IO[bytes], max_pixels: int | None = None) -> Image.Image:
     try:
         picture = Image.open(file, formats=FORMATS)
     except UnidentifiedImageError:
@@ -95,19 +103,19 @@ def _open(file: IO[bytes]) -> Image.Image:
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise PictureError(DAMAGED % {"why": error}) from None
     pixels = picture.width * picture.height
-    if pixels > MAX_PIXELS:
+    if pixels > (limit := max_pixels or MAX_PIXELS):
         raise PictureError(
             _("has %(size)d megapixels, and the limit is %(limit)d. Import a smaller copy.")
-            % {"size": pixels // 10**6, "limit": MAX_PIXELS // 10**6}
+            % {"size": pixels // 10**6, "limit": limit // 10**6}
         )
     return picture
 
 
-def _web_copy(original: Image.Image) -> Image.Image:
+def _web_copy(original: Image.Image, side: int) -> Image.Image:
     original.load()
     # Read after loading, because Pillow turns a TIFF itself and then drops the tag.
     turn = _UPRIGHT.get(original.getexif().get(ExifTags.Base.Orientation, 1))
-    picture = _shrunk(_reduced(original), WEB_SIDE)
+    picture = _shrunk(_reduced(original, side), side)
     if picture.mode == "RGBA":
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
         picture = picture.convert("RGB")
@@ -117,10 +125,10 @@ def _web_copy(original: Image.Image) -> Image.Image:
     return picture if turn is None else picture.transpose(turn)
 
 
-def _reduced(original: Image.Image) -> Image.Image:
+def _reduced(original: Image.Image, side: int) -> Image.Image:
     """In eight bits. A large scan goes strip by strip, so that it is in memory only once."""
     levels = _levels(original) if original.mode.startswith(("I", "F")) else None
-    factor = max(original.size) // (2 * WEB_SIDE)
+    factor = max(original.size) // (2 * side)
     if factor < 2:
         return _eight_bit(original, levels)
     (width, height), rows = original.size, STRIP_ROWS * factor
