@@ -8,7 +8,7 @@ import torch
 from mlcore.model.baselines import CHUNK, Fitted, Rows, mobilenet
 from mlcore.model.baselines.network import Inputs, Network
 from mlcore.model.baselines.tfidf import tfidf
-from mlcore.model.examples import Examples
+from mlcore.model.examples import Examples, Floats
 
 # As many as the thesis trained on. Each keeps 100 to 200 kB of activations in memory.
 MOST_LABELS = 3000
@@ -52,4 +52,10 @@ class MultiInput:
         network = Network(self.base, *lesson, multi=self.examples.multi)
         if self.tuned:
             network.fine_tune(*lesson)
-        return lambda wanted: network.proba(self.inputs(wanted)).numpy()
+
+        def proba(wanted: Rows) -> Floats:
+            items = self.inputs(wanted)
+            blind = ~items.has_picture & ~items.text.any(dim=1)
+            return np.asarray(network.proba(items).masked_fill(blind[:, None], np.nan))
+
+        return proba
