@@ -22,6 +22,10 @@ def run_role(role: str, *, host: str, port: int) -> None:
     else:
         from citystories.jobs.broker import run_worker
 
+        if role == "model" and settings.ENCODER != "off":
+            from citystories.explore.pictures.listening import listen
+
+            listen()
         os.nice(BACKGROUND_NICENESS[role])
         run_worker("model" if role == "model" else "general")
 

@@ -20,6 +20,8 @@ from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import may, person
 from citystories.archive.models import Collection
+from citystories.curation.current import with_current
+from citystories.explore.collections_page import pictures_of_the_day
 from crowd.campaigns.models import Audience, Campaign, Link
 from crowd.campaigns.progress import progress_of
 from crowd.play.photos import cover_of, photo_response
@@ -27,7 +29,7 @@ from crowd.visitors.doors import closed
 from crowd.visitors.entrance import Entrance, NeedsAccount, find_entrance
 from crowd.visitors.kiosks import kiosk_of
 
-MOST_FINISHED = 6
+MOST_FINISHED, PICTURES = 6, 9
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -37,6 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
         status=Campaign.Status.RUNNING, audience=Audience.ACCOUNTS
     )
     context = {
+        "pictures": with_current(pictures_of_the_day(request.user, count=PICTURES)),
         "campaigns": [
             (campaign, progress_of(campaign), has_cover(campaign), campaign in joined)
             for campaign in campaigns.filter(status=Campaign.Status.RUNNING)

@@ -1,0 +1,1 @@
+"""Finding pictures: an index of vectors, outlines for sketches, and what counts as a match."""
