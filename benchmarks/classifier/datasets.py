@@ -90,3 +90,24 @@ def embed(
         stored.parent.mkdir(parents=True, exist_ok=True)
         np.savez(stored, pictures=pictures, vectors=vectors, sights=sights)
     return pictures, vectors, sights
+
+
+def read_articles(data: Path, name: str, *, seed: int = 0) -> Examples:
+    """`coaid` is balanced as in the thesis: 266 false and 264 true articles, drawn at random."""
+    said = {row["item"]: row["label"] for row in read_rows(data / "crowd" / name / "truth.csv")}
+    rows = read_rows(data / "crowd" / name / "items.csv")
+    if name == "coaid":
+        rows = [rows[index] for index in np.random.default_rng(seed).permutation(len(rows))]
+        fake, real = ([row for row in rows if said[row["item"]] == k] for k in ("fake", "real"))
+        rows = fake[:266] + real[:264]
+    names = sorted(set(said.values()))
+    return Examples(
+        ids=np.arange(len(rows)),
+        pictures=None,
+        texts=Texts([row["text"] for row in rows]),
+        categories=names,
+        category_vectors=None,
+        labels=np.array([[said[row["item"]] == k for k in names] for row in rows], np.float32),
+        weights=np.ones(len(rows), np.float32),
+        multi=False,
+    )

@@ -1,41 +1,26 @@
-"""One classifier over an item's picture, title and description, useful from no label upwards."""
+"""One classifier over all that is known of an item, useful from no label upwards."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from threadpoolctl import threadpool_limits
 
-from mlcore.model.examples import Examples, Predictions
-from mlcore.model.regression import Floats, Input, fit, probabilities
-from mlcore.model.words import read_words
-from mlcore.model.zero_shot import base_log_odds, embed_categories, keyword_scores, picture_scores
+from mlcore.model.examples import Arrays, Examples, Floats, Predictions, Texts
+from mlcore.model.inputs import PICTORIAL, read_inputs
+from mlcore.model.regression import Fit, Input, fit, probabilities, recalibrate
+from mlcore.model.zero_shot import base_log_odds, embed_categories
 
 __all__ = ["FOLDS", "Predictions", "classify", "embed_categories", "fold_of", "predict"]
 
 FOLDS = 5
-PICTURE_SPREAD = 3.5
-WORD_SPREAD = 2.5
+# Calibrating the folds takes ten more fits. With more labels than this the priors hardly matter,
+# and the probabilities are honest as they are.
+MOST_CALIBRATED = 2000
 
 
-def classify(examples: Examples) -> Predictions:
-    return predict(
-        examples.pictures,
-        examples.texts.joined("TDEC"),
-        examples.categories,
-        examples.category_vectors,
-        examples.labels,
-        examples.weights,
-        examples.multi,
-        examples.ids,
-        features=examples.features,
-    )
-
-
-# The solver takes many small steps, and on a busy machine BLAS threads spend them waiting for
-# each other.
-@threadpool_limits.wrap(limits=1, user_api="blas")
 def predict(
     pictures: NDArray[np.floating[Any]] | None,
     texts: Sequence[str],
@@ -48,61 +33,113 @@ def predict(
     *,
     features: NDArray[np.floating[Any]] | None = None,
 ) -> Predictions:
+    """`classify`, for plain arrays and one text per item."""
+    return classify(
+        Examples(
+            ids=np.asarray(ids),
+            pictures=pictures,
+            texts=Texts(texts),
+            categories=categories,
+            category_vectors=category_vectors,
+            labels=np.asarray(labels, dtype=np.float32),
+            weights=np.asarray(weights, dtype=np.float32),
+            multi=multi,
+            features=features,
+        )
+    )
+
+
+# The solver takes many small steps, and on a busy machine BLAS threads spend them waiting for
+# each other.
+@threadpool_limits.wrap(limits=1, user_api="blas")
+def classify(examples: Examples) -> Predictions:
     """Learn from the labelled items, and predict every item.
 
-    `pictures` has a unit vector per item, NaN where there is none. `categories` are written
-    "name: description", and `category_vectors` come from `embed_categories`. `labels` are soft,
-    0 to 1, with NaN in each cell that nobody has judged. A weight of 1 is one certain label.
-
-    One model is fitted per fold. A labelled item is predicted by the one model that did not
-    train on it, so its own label has no effect on its prediction; the others get the mean.
+    A labelled item is predicted by a model that was neither trained nor calibrated on its fold,
+    so its own label has no effect on its prediction. The others get the model of all labels.
     """
-    labels = np.asarray(labels, dtype=np.float32)
-    weights = np.asarray(weights, dtype=np.float32)
-    folds = fold_of(ids)
-    check_arguments(pictures, texts, categories, category_vectors, labels, weights, folds)
-    if labels.size == 0:
-        return Predictions(labels, np.full(len(texts), -1), np.zeros(len(texts), np.float32))
-
-    words = read_words(texts)
-    keywords = keyword_scores(words, categories)
-    inputs = [Input(keywords, words.usage, WORD_SPREAD, words.spelling)]
-    has_input, has_guess = words.present, keywords.any(axis=1)
-    if pictures is not None:
-        has_picture = np.isfinite(pictures).all(axis=1)
-        inputs.append(picture_input(pictures, has_picture, category_vectors, len(categories)))
-        has_input = has_input | has_picture
-        if category_vectors is not None:
-            has_guess = has_guess | has_picture
-    if features is not None:
-        inputs.append(feature_input(features, len(categories)))
-        has_input = has_input | np.isfinite(features).any(axis=1)
+    check(examples)
+    labels, multi = examples.labels, examples.multi
+    inputs, present = read_inputs(examples) if labels.size else ({}, np.zeros(len(labels), bool))
+    if not inputs:
+        nothing = np.full(labels.shape, np.nan, np.float32)
+        return Predictions(nothing, np.full(len(labels), -1), np.zeros(len(labels), np.float32))
 
     judged = ~np.isnan(labels) if multi else labels > 0
-    trained = judged.any(axis=1) & (weights > 0) & has_input
-    folds = np.where(trained, folds, -1)
-    base = base_log_odds(len(categories), multi=multi)
+    trained = judged.any(axis=1) & (examples.weights > 0) & present
+    folds = np.where(trained, fold_of(examples.ids), -1)
+    inputs = {name: source.learnable_from(trained) for name, source in inputs.items()}
+    sources = list(inputs.values())
+    base = base_log_odds(len(examples.categories), multi=multi)
+    models = fit_folds(sources, examples, folds, base)
 
-    proba = np.empty((FOLDS, *labels.shape), dtype=np.float32)
-    conflict = np.empty((FOLDS, len(labels)), dtype=np.float32)
-    informed = has_guess.copy()
-    for fold in range(FOLDS):
-        rows = trained & (folds != fold)
-        training = [source.rows(rows) for source in inputs]
-        model = fit(training, labels[rows], weights[rows], base=base, multi=multi)
-        start, evidence = base + model.intercept, model.evidence(inputs)
-        proba[fold] = probabilities(start + sum(evidence), multi=multi)
-        conflict[fold] = conflict_between(evidence, start, multi=multi)
-        informed |= has_input & rows.any() & ~rows
+    proba = np.empty((len(models), *labels.shape), dtype=np.float32)
+    conflict = np.empty((len(models), len(labels)), dtype=np.float32)
+    pictorial = np.isin(list(inputs), PICTORIAL)
+    for fold, (model, factors) in enumerate(models):
+        start = base + model.intercept
+        evidence = factors[:, None, None] * np.array(model.evidence(sources))
+        proba[fold] = probabilities(start + evidence.sum(axis=0), multi=multi)
+        sides = [evidence[side].sum(axis=0) for side in (pictorial, ~pictorial)]
+        conflict[fold] = conflict_between(sides, start, multi=multi)
 
-    own = (folds, np.arange(len(labels)))
-    result = np.where(trained[:, None], proba[own], proba.mean(axis=0))
+    own = (folds, np.arange(len(labels)))  # Fold -1 is the last model, which left nothing out.
+    result = proba[own]
     # A labelled item has only one honest model, so there are no folds to compare.
-    among_folds = np.maximum(conflict.mean(axis=0), np.ptp(proba, axis=0).max(axis=1))
-    disagreement = np.where(trained, conflict[own], among_folds)
-    result[~informed] = np.nan
-    disagreement[~informed] = 0
-    return Predictions(result, folds, disagreement)
+    among_folds = np.where(trained, 0, np.ptp(proba, axis=0).max(axis=1))
+    disagreement = np.maximum(conflict[own], among_folds)
+    taught = np.array([(trained & (folds != fold)).any() for fold in range(FOLDS + 1)])
+    informed = present & taught[folds]
+    informed |= np.any([source.guess.any(axis=1) for source in sources], axis=0)
+    if examples.pictures is not None and examples.category_vectors is not None:
+        informed |= np.isfinite(examples.pictures[:, 0])
+    result[~informed], disagreement[~informed] = np.nan, 0
+    return Predictions(result, folds, disagreement, as_arrays(inputs, models, base))
+
+
+def fit_folds(
+    inputs: Sequence[Input], examples: Examples, folds: NDArray[np.int64], base: float
+) -> list[tuple[Fit, Floats]]:
+    """A model without each fold and one of all labels, each with its calibrating factors."""
+    labelled = folds >= 0
+    inputs, folds = [source.rows(labelled) for source in inputs], folds[labelled]
+    labels, weights, multi = examples.labels[labelled], examples.weights[labelled], examples.multi
+
+    def without(*left_out: int) -> Fit:
+        rows = ~np.isin(folds, left_out)
+        training = [source.rows(rows) for source in inputs]
+        return fit(training, labels[rows], weights[rows], base=base, multi=multi)
+
+    def factors(held_out: dict[int, Fit]) -> Floats:
+        start = np.zeros(labels.shape, np.float32)
+        evidence = np.zeros((len(inputs), *labels.shape), np.float32)
+        for fold, model in held_out.items():
+            start[folds == fold] = base + model.intercept
+            evidence[:, folds == fold] = model.evidence([s.rows(folds == fold) for s in inputs])
+        counted = weights * np.isin(folds, list(held_out))
+        return recalibrate(evidence, start, labels, counted, multi=multi)
+
+    outer = {fold: without(fold) for fold in range(FOLDS)}
+    inner: list[dict[int, Fit]] = [{} for _ in range(FOLDS)]
+    if len(labels) <= MOST_CALIBRATED:
+        for first, second in combinations(range(FOLDS), 2):
+            inner[first][second] = inner[second][first] = without(first, second)
+    return [*((outer[fold], factors(inner[fold])) for fold in outer), (without(), factors(outer))]
+
+
+def as_arrays(inputs: dict[str, Input], models: list[tuple[Fit, Floats]], base: float) -> Arrays:
+    """The first axis runs over the folds, and ends with the model of all labels.
+
+    logit = start + the sum over inputs of (trust * guess + features @ weights)
+    """
+    arrays: dict[str, Any] = {"start": np.array([base + model.intercept for model, _ in models])}
+    for index, (name, source) in enumerate(inputs.items()):
+        arrays[f"{name}.names"] = source.names
+        arrays[f"{name}.trust"] = np.array([f[index] * (1 + m.trust[index]) for m, f in models])
+        arrays[f"{name}.weights"] = np.array(
+            [f[index] * source.expand(m.coefficients[index]) for m, f in models], np.float16
+        )
+    return arrays
 
 
 def fold_of(ids: ArrayLike) -> NDArray[np.int64]:
@@ -110,33 +147,6 @@ def fold_of(ids: ArrayLike) -> NDArray[np.int64]:
     golden_ratio = np.uint64(0x9E3779B97F4A7C15)
     position = (np.asarray(ids).astype(np.uint64) * golden_ratio) >> np.uint64(32)
     return ((position * np.uint64(FOLDS)) >> np.uint64(32)).astype(np.int64)
-
-
-def picture_input(
-    pictures: NDArray[np.floating[Any]],
-    present: NDArray[np.bool_],
-    vectors: NDArray[np.floating[Any]] | None,
-    category_count: int,
-) -> Input:
-    features = np.array(pictures, dtype=np.float32)
-    features[~present] = 0
-    if vectors is None:
-        guess = np.zeros((len(features), category_count), dtype=np.float32)
-    else:
-        guess = picture_scores(features, present, vectors.astype(np.float32))
-    # Centred, so that a missing picture is an average one, and scaled to unit length on average,
-    # so that one prior fits a collection of near twins as well as a mixed one.
-    count = max(int(present.sum()), 1)
-    features -= (features.sum(axis=0, dtype=np.float64) / count).astype(np.float32)
-    features[~present] = 0
-    energy = np.einsum("ij,ij->i", features, features).sum(dtype=np.float64) / count
-    return Input(guess, features, PICTURE_SPREAD / max(float(energy), 0.01) ** 0.5)
-
-
-def feature_input(features: NDArray[np.floating[Any]], category_count: int) -> Input:
-    known = np.ma.masked_invalid(features)
-    scores = ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0).astype(np.float32)
-    return Input(np.zeros((len(scores), category_count), np.float32), scores.clip(-4, 4), 0.5)
 
 
 def conflict_between(evidence: Sequence[Floats], start: Floats, *, multi: bool) -> Floats:
@@ -147,22 +157,17 @@ def conflict_between(evidence: Sequence[Floats], start: Floats, *, multi: bool) 
     return np.asarray(np.clip(2 * opposed.max(axis=1), 0, 1))
 
 
-def check_arguments(
-    pictures: NDArray[np.floating[Any]] | None,
-    texts: Sequence[str],
-    categories: Sequence[str],
-    vectors: NDArray[np.floating[Any]] | None,
-    labels: Floats,
-    weights: Floats,
-    folds: NDArray[np.int64],
-) -> None:
-    items, count = len(texts), len(categories)
+def check(examples: Examples) -> None:
+    items, count = len(examples.texts), len(examples.categories)
+    labels, weights, vectors = examples.labels, examples.weights, examples.category_vectors
     shapes: list[tuple[str, tuple[int, ...], tuple[int, ...]]] = [
         ("labels", labels.shape, (items, count)),
         ("weights", weights.shape, (items,)),
-        ("ids", folds.shape, (items,)),
+        ("ids", examples.ids.shape, (items,)),
     ]
-    if pictures is not None:
+    if (features := examples.features) is not None:
+        shapes.append(("features", features.shape, (items, features.shape[-1])))
+    if (pictures := examples.pictures) is not None:
         shapes.append(("pictures", pictures.shape, (items, pictures.shape[-1])))
         if vectors is not None:
             shapes.append(("category_vectors", vectors.shape, (count, pictures.shape[-1])))

@@ -54,3 +54,9 @@ class Predictions:
     fold: NDArray[np.int64]  # the fold that held the item out, or -1 if no model trained on it
     disagreement: Floats  # 0 to 1: how far picture and text, or the folds, contradict each other
     model: Arrays = field(default_factory=dict)  # what was learned, if the classifier tells
+
+
+def decide(proba: Floats, *, multi: bool) -> NDArray[np.bool_]:
+    """The likeliest category and, if there may be many, all above a half. None for NaN."""
+    likeliest = np.arange(proba.shape[1]) == proba.argmax(axis=1)[:, None]
+    return np.asarray((likeliest | (multi & (proba > 0.5))) & ~np.isnan(proba))

@@ -7,7 +7,7 @@ label the result is the guess; each label moves it a little; with many the prior
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ Floats = NDArray[np.float32]
 # Standard deviations of the priors.
 INTERCEPT_SPREAD = 1.0
 TRUST_SPREAD = 0.3
+FACTOR_SPREAD = 0.3
 MOST_STEPS = 40
 
 
@@ -31,17 +32,35 @@ class Input:
     features: Floats | sparse.csr_matrix  # items by features
     spread: float  # standard deviation of the prior on each coefficient
     expansion: sparse.csr_matrix | None = None  # if given, the features are features @ expansion
+    names: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))  # of sparse features
 
     def rows(self, rows: NDArray[np.bool_]) -> "Input":
-        return Input(self.guess[rows], self.features[rows], self.spread, self.expansion)
+        features = self.features[rows]
+        if self.expansion is None:
+            return Input(self.guess[rows], features, self.spread)
+        used = np.unique(sparse.csr_matrix(features).indices)
+        return Input(self.guess[rows], features[:, used], self.spread, self.expansion[used])
+
+    def learnable_from(self, rows: NDArray[np.bool_]) -> "Input":
+        """Without the sparse features that these rows lack, whose coefficients would stay zero."""
+        if isinstance(self.features, np.ndarray):
+            return self
+        used = np.unique(self.features[rows].indices)
+        if self.expansion is None:
+            return replace(self, features=self.features[:, used], names=self.names[used])
+        return replace(self, expansion=self.expansion[:, np.unique(self.expansion[used].indices)])
 
     @property
     def width(self) -> int:
         return int((self.features if self.expansion is None else self.expansion).shape[1])
 
     def evidence(self, trust: float, coefficients: Floats) -> Floats:
-        expanded = coefficients if self.expansion is None else self.expansion @ coefficients
-        return np.asarray((1 + trust) * self.guess + self.features @ expanded, dtype=np.float32)
+        learned = self.features @ self.expand(coefficients)
+        return np.asarray((1 + trust) * self.guess + learned, dtype=np.float32)
+
+    def expand(self, coefficients: Floats) -> Floats:
+        """One row per column of `features`."""
+        return coefficients if self.expansion is None else self.expansion @ coefficients
 
     def gradient(self, error: Floats) -> Floats:
         gradient = self.features.T @ error
@@ -101,6 +120,28 @@ def fit(
     options = {"maxiter": MOST_STEPS, "maxcor": 5, "ftol": 1e-5}
     result = minimize(objective, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options=options)
     return unpack(result.x)
+
+
+def recalibrate(
+    evidence: Floats, start: Floats, labels: Floats, weights: Floats, *, multi: bool
+) -> Floats:
+    """A factor for each input's held-out evidence that makes the probabilities honest.
+
+    It is temperature scaling with one temperature per input, each with a prior around 1.
+    """
+    known = ~np.isnan(labels)
+    targets = np.where(known, labels, 0)
+
+    def objective(change: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        logits = start + np.tensordot((1 + change).astype(np.float32), evidence, 1)
+        losses, error = cross_entropy(logits, targets, known, multi=multi)
+        pull = change / FACTOR_SPREAD**2
+        gradient = np.tensordot(evidence, error * weights[:, None], 2)
+        return float(losses @ weights + pull @ change / 2), gradient + pull
+
+    bounds = [(-1, None)] * len(evidence)
+    found = minimize(objective, np.zeros(len(evidence)), jac=True, method="L-BFGS-B", bounds=bounds)
+    return np.asarray(1 + found.x, dtype=np.float32)
 
 
 def probabilities(logits: Floats, *, multi: bool) -> Floats:
