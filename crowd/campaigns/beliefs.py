@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from crowd.campaigns import sql
+from crowd.campaigns.cells import cell_of
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Game, Value, Verdict, Vote
 
@@ -146,8 +147,8 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
 
 STORE = (
     "UPDATE campaigns_question SET belief = %s, confidence = %s, answer_count = %s,"
-    " guest_count = %s, state = %s, wanted = %s, priority = %s, is_stale = (is_stale OR %s)"
-    " WHERE id = %s"
+    " guest_count = %s, state = %s, wanted = %s, priority = %s, cell = %s,"
+    " is_stale = (is_stale OR %s) WHERE id = %s"
 )
 
 
@@ -156,4 +157,4 @@ def stored(
 ) -> tuple[Any, ...]:
     """The parameters of STORE. With neither an answer nor a prediction there is no belief."""
     belief = (sql.dumps(verdict.belief), verdict.confidence) if informed else (None, None)
-    return (*belief, tally.answers, tally.guests, *position, stale)
+    return (*belief, tally.answers, tally.guests, *position, cell_of(verdict.near), stale)

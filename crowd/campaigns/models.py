@@ -209,6 +209,7 @@ class Question(models.Model):
         AUDIT = "audit"
         EXPERTS = "experts"
         GAME = "game"  # made of what the item has already, so it is not published again
+        DOUBTED = "doubted"  # the game's, until staff took it away: it is not made again
 
     class Review(models.TextChoices):
         ACCEPTED = "accepted"
@@ -231,6 +232,7 @@ class Question(models.Model):
     wanted = models.IntegerField(default=1, help_text="Offers that may be out at once.")
     leased = models.IntegerField(default=0)
     priority = models.FloatField(default=0)
+    cell = models.IntegerField(null=True, help_text="Where on the map it probably is.")
     version = models.PositiveIntegerField(default=0, help_text="A refit yields to newer writes.")
     is_stale = models.BooleanField(default=False, help_text="Its statements need publishing.")
 
@@ -258,6 +260,11 @@ class Question(models.Model):
                 fields=["campaign", "priority"],
                 condition=Q(leased__lt=F("wanted")),
                 name="question_to_offer",
+            ),
+            models.Index(
+                fields=["campaign", "cell", "priority"],
+                condition=Q(cell__isnull=False, leased__lt=F("wanted")),
+                name="question_nearby",
             ),
             models.Index(fields=["campaign"], condition=Q(is_stale=True), name="question_stale"),
             models.Index(

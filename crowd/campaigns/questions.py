@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from citystories.archive.models import Item
 from citystories.jobs.registry import Progress
 from crowd.campaigns import sql
 from crowd.campaigns.beliefs import reconsider, shuffle
+from crowd.campaigns.cells import cell_of
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Ask, Verdict
 
@@ -21,8 +23,24 @@ MAX_TOPICS = 30
 def askable(campaign: Campaign) -> QuerySet[Item]:
     """Items with a picture; where none has, those with words; and else all, for their columns."""
     items = Item.objects.in_circulation().filter(collection_id=campaign.collection_id)
+    if campaign.scope:
+        items = items.filter(in_scope(campaign))
     choices = (items.filter(cover__isnull=False), items.exclude(title="", description=""))
     return next((choice for choice in choices if choice.exists()), items)
+
+
+def in_scope(campaign: Campaign) -> Q:
+    """What the search finds now, and what it has found before: results would change it."""
+    from citystories.explore.query import Query, matching_items
+
+    before = Q(pk__in=Question.objects.filter(campaign=campaign.pk or 0).values("item"))
+    try:
+        query = Query.parse(campaign.scope).but(collection=(campaign.collection.slug,))
+        return before | Q(pk__in=matching_items(query, user=None).values("pk"))
+    except ValidationError:  # An uploaded example has expired, say.
+        if campaign.pk is None:
+            raise
+        return before
 
 
 def add_questions(campaign: Campaign) -> Iterator[Progress]:
@@ -67,15 +85,16 @@ def insert(campaign: Campaign, asks: list[Ask]) -> Iterator[Progress]:
     def columns(ask: Ask) -> tuple[Any, ...]:
         context = sql.dumps(ask.context)
         if ask.known is not None:
-            standing = (sql.dumps(ask.known), "game", "reviewed", 0, 0.0)
+            standing = (sql.dumps(ask.known), "game", "reviewed", 0, 0.0, None)
         else:
             fresh = opening(context)
-            standing = (None, "", "open", max(1, fresh.wanted), fresh.worth + shuffle(ask.item))
+            priority = fresh.worth + shuffle(ask.item)
+            standing = (None, "", "open", max(1, fresh.wanted), priority, cell_of(fresh.near))
         return (ask.item, ask.subject, context, *standing, *defaults)
 
     # The ORM would take ten times as long to build the same rows.
     varying = ["item_id", "subject", "context", "known", "known_source", "state", "wanted"]
-    varying.append("priority")
+    varying += ["priority", "cell"]
     fixed = [f.attname for f in Question._meta.concrete_fields if f.attname not in ("id", *varying)]
     blank = Question(campaign=campaign)
     defaults = [getattr(blank, name) for name in fixed]

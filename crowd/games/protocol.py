@@ -20,10 +20,12 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 from numpy.typing import NDArray
+from PIL import Image
 
 from citystories.archive.models import Item
 from mlcore.crowd import StoppingRule
 from mlcore.crowd.result import VERIFIED_AT
+from mlcore.model.examples import Arrays, Texts
 
 Value = Any
 Belief = Any
@@ -57,6 +59,7 @@ class Verdict(NamedTuple):
     state: str
     wanted: int
     worth: float
+    near: tuple[float, float] | None = None  # where people who would know it probably live
 
 
 @dataclass(frozen=True)
@@ -93,14 +96,17 @@ class Refit:
 
 @dataclass(frozen=True)
 class Lesson:
-    """What the model learns from. All but `prompts` run over questions."""
+    """What the model learns from. Its rows are questions."""
 
     ids: NDArray[np.int64]
     pictures: NDArray[np.float16] | None  # embeddings, with NaN rows where there is none
-    texts: Sequence[str]
+    texts: Texts
     targets: Sequence[Value | Belief | None]  # what people said
     weights: NDArray[np.float64]
     prompts: NDArray[np.float32] | None  # the embeddings of `Game.prompts`
+    features: NDArray[np.float32] | None = None  # any further numbers, NaN where unknown
+    open_picture: Callable[[int], Image.Image | None] | None = None  # by row
+    keep: Callable[[Arrays], None] = lambda model: None  # takes the trained model, to be stored
 
 
 class Prediction(NamedTuple):
@@ -119,6 +125,7 @@ class Game(ABC):
     rules: ClassVar[StrOrPromise] = ""  # how to play, for volunteers
     is_advanced: ClassVar[bool] = False  # under "more" in the wizard
     # The wizard's fields. Their names are the settings', and `configure` gets their cleaned data.
+    # The form may name a `TEMPLATE` to go above them, and in `MORE` those that are one click deeper.
     settings_form: ClassVar[type[forms.Form]] = forms.Form
     template: ClassVar[str]  # its controls, inside a form; gets `game`
     script: ClassVar[str] = "js/games/toggles.js"  # works them; see js/games/controls.js
@@ -148,6 +155,11 @@ class Game(ABC):
     @abstractmethod
     def shape(self) -> list[str]:
         """What is asked. When it changes, estimates and reliabilities no longer apply."""
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Where answers are picked from a list: its names, by their keys in a belief."""
+        return {}
 
     @property
     def verified(self) -> bool:
@@ -271,7 +283,7 @@ class Game(ABC):
 
     @abstractmethod
     def result(self, belief: Belief) -> Value:
-        """The value that a belief comes to."""
+        """The value that a belief comes to. It has to survive `plain` and then `clean`."""
 
     @abstractmethod
     def shares(self, belief: Belief) -> dict[str, float]:
