@@ -1,4 +1,4 @@
-"""GeoNames' towns, indexed once into a file, so that a worker need not hold them in memory."""
+"""GeoNames' towns, indexed once into a file, so that no process need hold them in memory."""
 
 import json
 import math
@@ -20,6 +20,8 @@ from citystories.archive.words import words
 SIZES = ("500", "1000", "5000", "15000")  # the fewest inhabitants
 TRANSLATED_FROM = 15_000  # inhabitants; a smaller place's other names are mostly noise
 SHORT_FORMS = {"st": "saint", "ste": "sainte", "sankt": "saint", "ft": "fort", "mt": "mount"}
+RECORD = '{"geonameid"'
+BLOCK = 1 << 20
 
 Position = tuple[float, float]
 
@@ -78,6 +80,13 @@ def town_near(position: Position) -> Town | None:
     return min(towns, key=lambda town: kilometres(town.position, position), default=None)
 
 
+def towns_where(condition: str, *params: Any) -> list[Town]:
+    """For people's searches and maps. Where linking has it off, they still get the cities."""
+    size = SIZES[-1] if settings.GAZETTEER == "off" else settings.GAZETTEER
+    rows = _index(size).execute(f"SELECT * FROM towns WHERE {condition}", params)
+    return [Town(*row[1:]) for row in rows]
+
+
 @lru_cache(maxsize=50_000)
 def _towns_called(key: str, size: str) -> list[Town]:
     rows = _index(size).execute("SELECT * FROM towns WHERE key = ?", [key])
@@ -98,18 +107,26 @@ def _index(size: str) -> sqlite3.Connection:
 def _build(size: str, path: Path) -> None:
     draft = path.with_suffix(".draft")
     draft.unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as index, geonames_file(f"cities{size}") as file:
+    with closing(sqlite3.connect(draft)) as index:
         index.execute(f"CREATE TABLE towns (key, {', '.join(Town._fields)})")
-
-        def store(town: dict[str, Any]) -> None:
-            if "geonameid" in town:
-                index.executemany("INSERT INTO towns VALUES (?,?,?,?,?,?,?,?)", _rows(town))
-
-        json.load(file, object_hook=store)
+        rows = (row for town in _records(size) for row in _rows(town))
+        index.executemany("INSERT INTO towns VALUES (?,?,?,?,?,?,?,?)", rows)
         index.execute("CREATE INDEX by_key ON towns (key)")
         index.execute("CREATE INDEX by_position ON towns (latitude, longitude)")
+        index.execute("CREATE INDEX by_size ON towns (population, latitude, longitude)")
         index.commit()
     draft.replace(path)
+
+
+def _records(size: str) -> Iterator[dict[str, Any]]:
+    """One at a time: read whole, the list would take a web process past its memory."""
+    decoder, rest = json.JSONDecoder(), ""
+    with geonames_file(f"cities{size}") as file:
+        while block := file.read(BLOCK):
+            *whole, begun = (rest + block).split(RECORD)[1:]
+            yield from (decoder.raw_decode(RECORD + text)[0] for text in whole)
+            rest = RECORD + begun
+    yield decoder.raw_decode(rest)[0]
 
 
 def _rows(town: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
