@@ -8,9 +8,9 @@ from django.utils import timezone
 from crowd.campaigns import sql
 from crowd.campaigns.beliefs import reconsider
 from crowd.campaigns.leases import LEASE_SECONDS, Held, set_state, spend
-from crowd.campaigns.models import Offer, Purpose
+from crowd.campaigns.models import Answer, Offer, Purpose
 from crowd.campaigns.seats import Seat
-from crowd.games.protocol import Value
+from crowd.games.protocol import Game, Value
 
 FAST = "fast"
 
@@ -39,8 +39,8 @@ def store_answer(
         discount = FAST
     (pk,) = sql.row(
         "INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose, value,"
-        " is_ambiguous, is_certain, reason, seconds, discount, created_at)"
-        " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id",
+        " is_ambiguous, is_certain, influence, reason, seconds, discount, created_at)"
+        " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s) RETURNING id",
         seat.campaign.pk,
         offer.question_id,
         seat.id,
@@ -48,6 +48,7 @@ def store_answer(
         sql.dumps(value),
         ambiguous,
         certain,
+        influence_on(value, offer, seat.campaign.game),
         reason,
         seconds,
         discount,
@@ -60,6 +61,13 @@ def store_answer(
         if change := (not discount) - offer.holds_lease:
             spend(seat.campaign, change)
     return Stored(pk, discount, value)
+
+
+def influence_on(value: Value, offer: Held, game: Game) -> str:
+    if not offer.shows_guess or offer.guess is None:
+        return ""
+    followed = game.agrees(value, game.result(sql.loads(offer.guess)))
+    return str(Answer.Influence.FOLLOWED if followed else Answer.Influence.DIFFERED)
 
 
 def live_answer(seat: Seat, offer: Held) -> Stored | None:

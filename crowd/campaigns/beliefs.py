@@ -6,18 +6,22 @@ from typing import Any, NamedTuple
 from crowd.campaigns import sql
 from crowd.campaigns.cells import cell_of
 from crowd.campaigns.models import Campaign, Question
-from crowd.games.protocol import Game, Value, Verdict, Vote
+from crowd.games.protocol import Belief, Game, Value, Verdict, Vote
 
 OPEN, SETTLED, DISPUTED = "open", "settled", "disputed"
 UNASKED = (Question.State.WITHDRAWN, Question.State.DROPPED)
 CLOSED = (Question.State.REVIEWED, *UNASKED)
 
 AMBIGUOUS_WEIGHT = 0.5
+INFLUENCED_WEIGHT = 0.5
 AMBIGUOUS_TO_DISPUTE = 3
 SKIPS_TO_DISPUTE = 10
 
 # An answer's columns, with whether it is by an unproven guest. `a` is the answer.
-SAID = "a.value, a.is_ambiguous, (u.role = 'guest' AND NOT p.is_qualified), a.is_certain"
+SAID = (
+    "a.value, a.is_ambiguous, (u.role = 'guest' AND NOT p.is_qualified), a.is_certain,"
+    " a.influence <> '', a.influence = 'followed'"
+)
 COUNTED_ANSWERS = (
     "campaigns_answer a JOIN campaigns_participation p ON p.id = a.participation_id"
     " JOIN accounts_user u ON u.id = p.volunteer_id WHERE a.discount = ''"
@@ -29,12 +33,14 @@ class Said(NamedTuple):
     is_ambiguous: bool
     is_pooled: bool
     is_certain: bool = False
+    saw_model: bool = False
+    followed_model: bool = False
 
 
 class Tally(NamedTuple):
     answers: int = 0
     guests: int = 0  # answers by guests who have passed no quiz
-    people: int = 0  # who answered all that is asked today, with those guests as one
+    people: int = 0  # who answered all that is asked today unaided, with those guests as one
     doubters: int = 0  # of the people, those who found it ambiguous
     named: int = 0  # of the people, those who are not such guests
     certain: tuple[Value, ...] = ()  # what anyone knows for certain
@@ -54,14 +60,27 @@ def weigh(game: Game, answers: Sequence[Said]) -> tuple[list[float], Tally]:
         for said in answers
     ]
     current = [said for said in answers if said.is_ambiguous or game.is_complete(said.value)]
+    if any(said.saw_model for said in answers):
+        # These are partly the model's voice, which the prior has already. Those that repeat its
+        # guess share one weight, and none is one of the people whom a question waits for.
+        echoes = sum(said.followed_model for said in answers)
+        for index, said in enumerate(answers):
+            if said.saw_model:
+                weights[index] *= INFLUENCED_WEIGHT / (echoes if said.followed_model else 1)
+        current = [said for said in current if not said.saw_model]
     named = [said for said in current if not said.is_pooled]
     people = len(named) + (len(current) > len(named))
     doubters = sum(said.is_ambiguous for said in named)
     counted = len(current)
-    if counted < len(answers):  # The categories have changed since some were given.
+    if counted < len(answers):  # Some saw the model, or the categories have changed since.
         counted = sum(said.is_ambiguous or game.has_bearing(said.value) for said in answers)
     certain = tuple(said.value for said in current if said.is_certain)
     return weights, Tally(counted, guests, people, doubters, len(named), certain)
+
+
+def with_ruling(game: Game, verdict: Verdict, tally: Tally, ruling: Belief | None) -> Verdict:
+    """A committee of models decides only what nobody has answered."""
+    return (game.ruled(ruling) if ruling and not tally.answers else None) or verdict
 
 
 def conclude(
@@ -109,10 +128,10 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
     `leased` and `skips` are added to its counts.
     """
     # Writing first locks the row: of two answers that arrive together, the second sees the first.
-    state, prior, context, topic, disagreement, skips, min_answers = sql.row(
+    state, prior, ruling, context, topic, disagreement, skips, min_answers = sql.row(
         "UPDATE campaigns_question SET version = version + 1, leased = leased + %s,"
         " skips = skips + %s WHERE id = %s"
-        " RETURNING state, prior, context, topic, disagreement, skips, min_answers",
+        " RETURNING state, prior, ruling, context, topic, disagreement, skips, min_answers",
         leased,
         skips,
         pk,
@@ -139,8 +158,9 @@ def reconsider(campaign: Campaign, pk: int, *, leased: int = 0, skips: int = 0) 
         disagreement=disagreement,
         rule=campaign.rule,
     )
+    verdict = with_ruling(campaign.game, verdict, tally, sql.loads(ruling))
     position = conclude(campaign, pk, verdict, tally, skips=skips, min_answers=min_answers)
-    informed = tally.answers > 0 or prior is not None
+    informed = tally.answers > 0 or prior is not None or ruling is not None
     sql.run(STORE, *stored(verdict, tally, position, informed=informed, stale=True), pk)
     return verdict._replace(state=position.state)
 

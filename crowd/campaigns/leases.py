@@ -1,5 +1,6 @@
 """Offers as leases: a question is out with no more people than it still needs."""
 
+import random
 import time
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Held(NamedTuple):
     state: str
     revision: int
     issued_at: float
+    guess: str | None  # JSON
+    shows_guess: bool
 
     @property
     def is_in_round(self) -> bool:
@@ -54,10 +57,13 @@ def in_hand(seat: Seat) -> list[Held]:
 def make_offer(seat: Seat, question_id: int, purpose: str) -> Held:
     """Put a question to a volunteer. An offer that they let expire comes back under its token."""
     now = time.time()
+    # One coin for gold and real questions. An offer that comes back keeps its first toss.
+    transparency = seat.campaign.game.transparency * (purpose in (Purpose.REAL, Purpose.GOLD))
     columns = sql.row(
-        "INSERT INTO campaigns_offer"
-        " (token, participation_id, question_id, purpose, state, revision, issued_at, expires_at)"
-        " VALUES (%s, %s, %s, %s, 'open', %s, %s, %s)"
+        "INSERT INTO campaigns_offer (token, participation_id, question_id, purpose, state,"
+        " revision, issued_at, expires_at, transparency, shows_guess, guess)"
+        " VALUES (%s, %s, %s, %s, 'open', %s, %s, %s, %s, %s,"
+        " (SELECT prior FROM campaigns_question WHERE id = %s AND %s))"
         " ON CONFLICT (participation_id, question_id) DO UPDATE SET state = 'open',"
         " purpose = excluded.purpose, revision = excluded.revision,"
         f" issued_at = excluded.issued_at, expires_at = excluded.expires_at RETURNING {HELD}",
@@ -68,6 +74,10 @@ def make_offer(seat: Seat, question_id: int, purpose: str) -> Held:
         seat.campaign.revision,
         now,
         now + LEASE_SECONDS,
+        transparency,
+        bool(transparency) and random.random() < 0.5,
+        question_id,
+        bool(transparency),
     )
     return Held(*columns)
 

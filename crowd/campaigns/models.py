@@ -240,6 +240,8 @@ class Question(models.Model):
     prior_version = models.PositiveIntegerField(default=0)
     prior_fold = models.SmallIntegerField(default=-1)
     disagreement = models.FloatField(default=0)
+    ruling = models.JSONField(null=True, help_text="A committee's belief, if it needs no people.")
+    features = models.JSONField(null=True, help_text="Merged answers to side questions, by key.")
 
     known = models.JSONField(null=True)
     known_source = models.CharField(max_length=10, choices=Known, blank=True)
@@ -304,6 +306,9 @@ class Offer(models.Model):
     revision = models.PositiveIntegerField(default=1)
     issued_at = models.FloatField(help_text="Unix time.")
     expires_at = models.FloatField(help_text="Unix time.")
+    transparency = models.CharField(max_length=10, blank=True, db_default="")
+    guess = models.JSONField(null=True, help_text="Under transparency, the prior at the time.")
+    shows_guess = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
@@ -317,6 +322,12 @@ class Offer(models.Model):
 class Answer(models.Model):
     """Append-only: undoing and discounting are marks."""
 
+    class Influence(models.TextChoices):
+        """What it did with the model's guess, if that was shown."""
+
+        FOLLOWED = "followed"
+        DIFFERED = "differed"
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="answers")
     question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
     participation = models.ForeignKey(Participation, models.CASCADE, related_name="answers")
@@ -324,6 +335,7 @@ class Answer(models.Model):
     value = models.JSONField()
     is_ambiguous = models.BooleanField(default=False)
     is_certain = models.BooleanField(default=False, db_default=False)
+    influence = models.CharField(max_length=10, choices=Influence, blank=True, db_default="")
     reason = models.TextField(blank=True)
     seconds = models.FloatField(default=0)
     discount = models.CharField(

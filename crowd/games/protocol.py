@@ -78,6 +78,7 @@ class Evidence:
     disagreement: NDArray[np.float64]
     volunteer_count: int
     contexts: Sequence[Context]
+    saw_model: NDArray[np.bool_] | None = None  # by answer: given with the model's guess in view
 
 
 @dataclass(frozen=True)
@@ -175,7 +176,19 @@ class Game(ABC):
         return text
 
     def card(self, context: Context, prior: Belief | None) -> Any:
-        """An offer's `ask`: what the controls need of one question. It must not betray gold."""
+        """An offer's `ask`: what the controls need of one question. It must not betray gold.
+
+        `prior` is None unless the offer was drawn to show it: see `transparency`.
+        """
+        return None
+
+    @property
+    def transparency(self) -> str:
+        """How a random half of the offers show the model's guess; "" if none does."""
+        return ""
+
+    def ruled(self, ruling: Belief) -> Verdict | None:
+        """The verdict on a question that models have decided without people, if they may."""
         return None
 
     def describe(self, context: Context) -> str:

@@ -24,8 +24,9 @@ def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
         return []
     columns = any(name.startswith("column:") for name in campaign.shown)
     found = sql.rows(
-        f"SELECT o.token, o.revision, i.cover_id, i.title, i.description, q.context, q.prior,"
-        f" {'i.record' if columns else 'NULL'} FROM campaigns_offer o"
+        "SELECT o.token, o.revision, i.cover_id, i.title, i.description, q.context,"
+        f" CASE WHEN o.shows_guess THEN o.guess END, {'i.record' if columns else 'NULL'}"
+        " FROM campaigns_offer o"
         " JOIN campaigns_question q ON q.id = o.question_id JOIN archive_item i ON i.id = q.item_id"
         f" WHERE o.token IN ({', '.join(['%s'] * len(tokens))})",
         *tokens,

@@ -41,10 +41,10 @@ class Given(NamedTuple):
 def confirmed(campaign: Campaign, questions: Collection[int]) -> dict[int, list[int]]:
     """By participation, the unpaid answers that are just what most other people said."""
     game, groups, found = campaign.game, defaultdict(list), defaultdict(list)
-    for question, pk, who, value, _ambiguous, pooled, _certain, paid in sql.rows_among(
+    for question, pk, who, value, _ambiguous, pooled, *_marks, paid in sql.rows_among(
         f"SELECT a.question_id, a.id, p.id, {SAID}, EXISTS (SELECT 1 FROM rewards_entry e"
         f" WHERE e.answer_id = a.id AND e.reason = 'bonus') FROM {COUNTED_ANSWERS}"
-        " AND a.purpose = 'real' AND a.question_id IN ({})",
+        " AND a.purpose = 'real' AND a.influence = '' AND a.question_id IN ({})",
         questions,
     ):
         if game.is_complete(value := sql.loads(value)):

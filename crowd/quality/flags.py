@@ -41,7 +41,7 @@ class Opinion(NamedTuple):
 
 def opinion_on(campaign: Campaign, question: Question) -> Opinion:
     game = campaign.game
-    tests = Answer.objects.filter(IN_GOOD_STANDING, question=question, discount="")
+    tests = Answer.objects.filter(IN_GOOD_STANDING, question=question, discount="", influence="")
     found = list(
         tests.order_by("-pk").values_list("participation", "value", "is_ambiguous")[:LATEST]
     )
@@ -100,7 +100,8 @@ def correct_gold(
             clear_known(question=question, by=by)
         else:
             source = question.known_source
-            source = Question.Known.STAFF if source == Question.Known.CATALOGUE else source
+            if source in (Question.Known.CATALOGUE, Question.Known.GAME):
+                source = Question.Known.STAFF
             set_known(question=question, value=value, by=by, source=source, explanation=explanation)
         drop_lapsed(question.campaign)
         start_job("quality.review", campaign_id=question.campaign_id)

@@ -112,7 +112,7 @@ def right_answer(game: Game, question_id: int) -> Known | None:
         return Known(question_id, sql.loads(known), explanation)
     found = sql.rows(
         f"SELECT a.value FROM {COUNTED_ANSWERS} AND a.question_id = %s AND a.purpose = 'real'"
-        " AND (u.role <> 'guest' OR p.is_qualified)",
+        " AND a.influence = '' AND (u.role <> 'guest' OR p.is_qualified)",
         question_id,
     )
     values = [sql.loads(value) for (value,) in found]

@@ -53,7 +53,7 @@ class Reader:
             " JOIN campaigns_question q ON q.id = a.question_id"
             " JOIN quality_standing s ON s.participation_id = a.participation_id"
             " WHERE a.participation_id = %s AND a.id > s.since AND a.purpose IN ('real', 'gold')"
-            " AND a.discount IN ('', 'paused')"
+            " AND a.discount IN ('', 'paused') AND a.influence = ''"
             " AND (q.known IS NOT NULL OR (%s AND (q.answer_count > 1 OR a.discount <> '')))"
             f" AND NOT {IS_SUSPECT} ORDER BY a.id DESC LIMIT {WINDOWS[-1]}",
             participation_id,
@@ -83,7 +83,8 @@ class Panel:
             " JOIN accounts_user u ON u.id = p.volunteer_id"
             " JOIN quality_standing s ON s.participation_id = p.id"
             " WHERE a.question_id IN ({}) AND a.discount = '' AND a.purpose = 'real'"
-            " AND s.stage = 'playing' AND (u.role <> 'guest' OR p.is_qualified) ORDER BY a.id",
+            " AND a.influence = '' AND s.stage = 'playing'"
+            " AND (u.role <> 'guest' OR p.is_qualified) ORDER BY a.id",
             questions,
         ):
             self.said[question].append((who, reader.traits(value)))

@@ -37,6 +37,7 @@ class Row(NamedTuple):
     known: str | None
     known_source: str
     context: str | None
+    ruling: str | None
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,7 @@ def read_evidence(campaign: Campaign) -> Snapshot:
         disagreement=np.array([row.disagreement for row in rows], dtype=float),
         volunteer_count=len(volunteers),
         contexts=[sql.loads(row.context) for row in rows],
+        saw_model=np.array([said.saw_model for group in groups for _, said in group], dtype=bool),
     )
     return Snapshot(questions, [tally for _, tally in weighed], volunteers, evidence, through)
 
@@ -114,7 +116,8 @@ def read_answers(campaign: Campaign) -> tuple[dict[int, Group], dict[int, Group]
 
     for question, participation, purpose, *columns in sql.stream(
         f"SELECT a.question_id, p.id, a.purpose, {SAID} FROM {COUNTED_ANSWERS}"
-        " AND a.campaign_id = %s AND a.purpose <> 'practice' ORDER BY a.id",
+        " AND a.campaign_id = %s AND a.purpose <> 'practice'"
+        " AND (a.purpose = 'real' OR a.influence = '') ORDER BY a.id",
         campaign.pk,
     ):
         who = numbers.setdefault(participation, len(numbers))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -11,9 +12,9 @@ from django.utils import timezone
 
 from citystories.jobs.queue import start_job
 from crowd.campaigns import sql
-from crowd.campaigns.beliefs import CLOSED, OPEN, STORE, conclude, stored
+from crowd.campaigns.beliefs import CLOSED, OPEN, STORE, conclude, stored, with_ruling
 from crowd.campaigns.models import Campaign, Offer, Question
-from crowd.games.protocol import Refit
+from crowd.games.protocol import Refit, Verdict
 from crowd.results.evidence import Snapshot, read_evidence
 from crowd.results.models import Report
 from mlcore.crowd import tastes
@@ -35,7 +36,9 @@ def refit(campaign: Campaign) -> None:
     snapshot = read_evidence(campaign)
     if not snapshot.questions:
         return
-    fitted = campaign.game.refit(snapshot.evidence, rule=campaign.rule)
+    fitted = with_rulings(
+        campaign, snapshot, campaign.game.refit(snapshot.evidence, rule=campaign.rule)
+    )
     with transaction.atomic():
         now = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).first()
         if now is None or now.stamp != campaign.stamp:
@@ -63,6 +66,18 @@ def refit(campaign: Campaign) -> None:
             "checks": checks(snapshot, fitted),
         },
     )
+
+
+def with_rulings(campaign: Campaign, snapshot: Snapshot, fitted: Refit) -> Refit:
+    rulings = {i: row.ruling for i, row in enumerate(snapshot.questions) if row.ruling}
+
+    def verdict(index: int) -> Verdict:
+        ruling = sql.loads(rulings.get(index))
+        return with_ruling(campaign.game, fitted.verdict(index), snapshot.tallies[index], ruling)
+
+    to_come = fitted.answers_to_come.copy()
+    to_come[[index for index in rulings if not snapshot.tallies[index].answers]] = 0
+    return replace(fitted, verdict=verdict, answers_to_come=to_come)
 
 
 def volunteer_rows(
@@ -102,7 +117,7 @@ def moved_questions(
         position = conclude(
             campaign, row.id, verdict, tally, skips=row.skips, min_answers=row.min_answers
         )
-        informed = bool(tally.answers) or row.prior is not None
+        informed = bool(tally.answers) or row.prior is not None or row.ruling is not None
         has_result = bool(tally.answers or row.answer_count) or {row.state, position.state} != {
             OPEN
         }
