@@ -54,9 +54,10 @@ def set_known(
 
 
 def clear_known(*, question: Question, by: User | None) -> None:
+    source = Question.Known.DOUBTED if question.known_source == Question.Known.GAME else ""
     with transaction.atomic():
         Question.objects.filter(pk=question.pk, known__isnull=False).update(
-            known=None, known_source="", is_example=False, state=Question.State.OPEN, reviewer=None
+            known=None, known_source=source, is_example=False, state=Question.State.OPEN, reviewer=None
         )
         reconsider(question.campaign, question.pk)
         record(by, "unlabelled", question, before=question.known)
@@ -70,31 +71,34 @@ def learn_from_known(campaign_id: int) -> None:
     start_job("results.train", delay=10, campaign_id=campaign_id)
 
 
-def cells_of(campaign: Campaign, column: str) -> Iterator[tuple[str, list[str]]]:
-    """Each item's identifier with the values in its cell, unless that is empty."""
+def cells_of(campaign: Campaign, column: str) -> Iterator[tuple[str, str]]:
+    """Each item's identifier with its cell, unless that is empty."""
     if column not in campaign.collection.columns:
         raise ValidationError(_("Choose among: %s.") % ", ".join(campaign.collection.columns))
     for name, row in campaign.questions.values_list("item__identifier", "item__record").iterator():
-        if terms := campaign.game.read_cell(row.get(column, "")):
-            yield name, terms
+        if text := row.get(column, "").strip():
+            yield name, text
 
 
 def load_column(
     *, campaign: Campaign, column: str, by: User | None, meanings: dict[str, str] | None = None
 ) -> Loaded:
     """Take a column's labels. `meanings` gives a value its category, or "" to pass over it."""
-    names = {c["key"]: c["name"] for c in campaign.settings["categories"]}
-    meant = names | (meanings or {})
-    cells = []
-    for identifier, terms in cells_of(campaign, column):
-        chosen = [meant.get(term, term) for term in terms]
-        if any(chosen):
-            cells.append((identifier, identifier, ";".join(filter(None, chosen))))
+    game, cells = campaign.game, []
+    meant = game.options | (meanings or {})
+    for identifier, text in cells_of(campaign, column):
+        if game.options:
+            text = ";".join(filter(None, (meant.get(term, term) for term in game.read_cell(text))))
+        if text:
+            cells.append((identifier, identifier, text))
     loaded = load(campaign, cells, by, Question.Known.CATALOGUE)
     if loaded.loaded:
         # Volunteers would read the answer, and see which questions are gold.
         telling = (f"column:{column}", campaign.collection.mapping.get(column))
-        campaign.change(shown=[name for name in campaign.shown if name not in telling])
+        campaign.change(
+            shown=[name for name in campaign.shown if name not in telling],
+            settings=game.without(telling[1] or ""),
+        )
     return loaded
 
 
@@ -105,7 +109,7 @@ def load_file(*, campaign: Campaign, path: Path, by: User | None) -> Loaded:
     cells = [
         (f"{table.name}, row {number}", row[item].strip(), row[label]) for number, row in table.rows
     ]
-    if not any(campaign.game.read_cell(text) for _place, _identifier, text in cells):
+    if not any(text.strip(" ;,|") for _place, _identifier, text in cells):
         raise ValidationError(_("%s: the label column is empty. Fill it in first.") % table.name)
     return load(campaign, cells, by, Question.Known.STAFF)
 
@@ -115,7 +119,8 @@ def load(
 ) -> Loaded:
     """`cells` are (place to name in a problem, identifier, text). Reviewed items are left alone."""
     game, problems = campaign.game, []
-    questions = dict(campaign.questions.values_list("item__identifier", "pk"))
+    named = campaign.questions.values_list("item__identifier", "subject", "pk")
+    questions = {f"{item}#{subject}" if subject else item: pk for item, subject, pk in named}
     values: dict[int, Value | None] = {}
     for place, identifier, text in cells:
         try:

@@ -136,6 +136,10 @@ class Game(ABC):
     # Whether answers come from knowing rather than from looking. "I don't know" is then free even
     # in a quiz, and "I know this for certain" takes the place of "It's ambiguous".
     takes_knowledge: ClassVar[bool] = False
+    # Whether answers hold volunteers' own words, which no other volunteer reads before review.
+    is_free_text: ClassVar[bool] = False
+    # The share of a known answer's traits that a good volunteer names. Standing is scaled to it.
+    reach: ClassVar[float] = 1.0
 
     def __init__(self, settings: dict[str, Any], estimate: dict[str, Any] | None = None) -> None:
         self.settings, self.estimate = settings, estimate or {}
@@ -181,6 +185,10 @@ class Game(ABC):
         `prior` is None unless the offer was drawn to show it: see `transparency`.
         """
         return None
+
+    def without(self, field: str) -> dict[str, Any]:
+        """The settings under which `card` tells nothing of an item's field: it has become gold."""
+        return self.settings
 
     @property
     def transparency(self) -> str:

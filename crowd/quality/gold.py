@@ -97,6 +97,8 @@ def settled_stand_ins(seat: Seat, count: int) -> list[Known]:
     """
     if seat.campaign.fixed_answers or seat.campaign.budget is not None:
         return []
+    if seat.campaign.game.is_free_text:
+        return []
     found = unseen(seat, IS_SETTLED, count, order="q.confidence DESC")
     answers = [right_answer(seat.campaign.game, known.id) for known in found]
     usable = [known for known in answers if known]

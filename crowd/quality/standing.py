@@ -33,7 +33,8 @@ class Reader:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, game = campaign, campaign.game
-        self.bar = (rules_of(campaign).pass_mark / 100 - game.chance) / (1 - game.chance)
+        bar = (rules_of(campaign).pass_mark / 100 - game.chance) / (1 - game.chance)
+        self.bar = bar * game.reach
         self.traits = cache(lambda text: game.traits([json.loads(text)])[0])
         self.width = game.traits([]).shape[1]
 
@@ -152,11 +153,11 @@ def assess_people(campaign: Campaign, people: Collection[int]) -> dict[int, Asse
 
 def conclude(campaign: Campaign, standing: Standing, found: Assessment) -> None:
     """Write an assessment to a locked standing, and pause whoever it shows to be under the bar."""
-    chance = campaign.game.chance
-    measured = chance + (1 - chance) * found.measured
+    chance, reach = campaign.game.chance, campaign.game.reach
+    measured = chance + (1 - chance) * found.measured / reach
     Standing.objects.filter(pk=standing.pk).update(
         level=Level.DOUBT if found.level == "failing" else found.level,
-        informedness=found.informedness,
+        informedness=min(found.informedness / reach, 0.95),
         accuracy=None if found.level == "unknown" else min(max(measured, 0), 1),
         known_count=found.known,
         compared_count=found.compared,
