@@ -75,17 +75,4 @@ export function showRound(stage, round) {
   bar.querySelector(".pips").replaceChildren(...pips);
 }
 
-export function fillResult({ purpose, score, pass_mark, passed }, stage) {
-  const box = $("result");
-  const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
-  box.classList.toggle("passed", passed);
-  box.style.setProperty("--score", `${score}%`);
-  box.querySelector("[data-score]").textContent = percent.format(score / 100);
-  box.querySelector("[data-mark]").textContent = percent.format(pass_mark / 100);
-  for (const part of box.querySelectorAll("[data-passed]")) part.hidden = !passed;
-  for (const part of box.querySelectorAll("[data-failed]")) part.hidden = passed;
-  for (const part of box.querySelectorAll("[data-purpose]")) part.hidden = part.dataset.purpose !== purpose;
-  $("onward").textContent = $("onward").dataset[passed ? "play" : stage === "quiz" ? stage : "other"];
-}
-
 $("note").querySelector("[data-dismiss]").addEventListener("click", dismiss);

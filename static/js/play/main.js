@@ -4,6 +4,7 @@ import "../keys.js";
 import "./zoom.js";
 import * as card from "./card.js";
 import * as feedback from "./feedback.js";
+import { fillResult, showInterlude } from "./interludes.js";
 import { Outbox, Rehearsal } from "./outbox.js";
 import { photoOf } from "./photos.js";
 
@@ -96,10 +97,9 @@ function interludeName() {
 function present(offer, earlier) {
   current = offer ?? null;
   const name = offer ? null : interludeName();
-  if (name === "result") feedback.fillResult(result, latest.stage);
+  if (name === "result") fillResult(result, latest.stage);
   form.hidden = Boolean(name);
-  for (const section of document.querySelectorAll(".interlude")) section.hidden = section.id !== name;
-  if (name) [...$(name).querySelectorAll("h2")].find((h) => h.getClientRects().length).focus();
+  showInterlude(name);
   if (offer) card.show(offer, earlier, skipBroken);
   else card.setWaiting(true);
 }
