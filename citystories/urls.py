@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 api: list[URLPattern | URLResolver] = [
     path("", include("crowd.play.api")),  # First, since it is by far the busiest.
+    path("", include("crowd.play.contributions")),
     path("", include("crowd.rewards.api")),
     path("", include("crowd.quality.api")),
     path("", include("crowd.decks.api")),

@@ -62,6 +62,9 @@ RULES = [
     (Rule(CURATORS, EVERYONE), ["items/<pk>/", "items/<pk>/report*", "items/<pk>/links/"]),
     (Rule(CURATORS, EVERYONE), ["items/?collection=*", "entities/*"]),
     (Rule(CURATORS, EVERYONE), ["media/<pk>/<size>*", "media/<pk>/file*"]),
+    (Rule(CURATORS, EVERYONE), ["media/<pk>/tiles/*", "items/<pk>/related/"]),
+    (Rule(CURATORS, EVERYONE), ["items/<pk>/citation/", "items/<pk>/contributions/"]),
+    (Rule(EVERYONE), ["search/picture*", "search/examples/"]),
     (Rule(set(), ACCOUNTS), ["collections/<slug>/gifts/"]),
     # Staff work on one collection, named in the address or in the body.
     (Rule(CURATORS, refusal="no longer waiting"), ["inbox/gifts/*"]),

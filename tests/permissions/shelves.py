@@ -11,6 +11,7 @@ from PIL import Image
 from citystories.accounts.keys import issue_key
 from citystories.archive.models import Collection, Import, Item, Media, SearchText, Statement
 from citystories.curation.models import Gift, Report
+from citystories.explore.pictures.models import Zoom
 from citystories.harvest.models import Harvest
 from citystories.knowledge.models import Correction, Entity, Mention
 from crowd.campaigns.known import set_known
@@ -57,6 +58,7 @@ def make_shelf(people, *, is_private):
     item, *_others, given = [add_item(collection, n, word, unshown, file) for n in range(14)]
     Item.objects.filter(pk=given.pk).update(status="pending", creator="", record={})
     gift = Gift.objects.create(item=given, giver=invited, credit=word)
+    Zoom.objects.create(media=item.cover).tiles.create(level=0, column=0, row=0, picture=b"")
     report = Report.objects.create(item=item, reason="mistake", message=unshown)
     suggestion = Statement.objects.create(item=item, field="tag", value=unshown, source="model")
     entity = Entity.objects.create(uri=slug, collection=collection, labels={"en": unshown})
@@ -110,6 +112,7 @@ def make_shelf(people, *, is_private):
         "<problem>": problem.pk,
         "/items/<pk>": item.pk,
         "/media/<pk>": item.cover_id,
+        **dict.fromkeys(["<level>", "<level>/<column>", "<column>/<row>"], 0),
         "/gifts/<pk>": gift.pk,
         "/reports/<pk>": report.pk,
         "/suggestions/<pk>": suggestion.pk,
