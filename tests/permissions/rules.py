@@ -86,6 +86,7 @@ RULES = [
     (Rule(EVERYONE), ["guests/", "accounts/", "tokens/", "pupils/", "class/*", "kiosk/next/"]),
     (Rule(EVERYONE), ["campaigns/", "collections/", "items/", "search/", "cards/", "decks/"]),
     (Rule(EVERYONE), ["leaderboard/", "teams/", "teams/<pk>/", "give/", "gifts/collections/"]),
+    (Rule(EVERYONE), ["search/suggestions/", "search/timeline/", "search/map/", "search/network/"]),
 ]
 
 

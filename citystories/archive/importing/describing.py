@@ -162,7 +162,7 @@ class Describer:
             for column, cell in row.items()
             if cell and column not in self.unsearched and not _ADDRESS_OR_MEASURE.match(cell)
         ]
-        everything = dict.fromkeys(words(plain_text(" ".join([identifier, title, *cells]))))
+        everything = words(plain_text(" ".join(dict.fromkeys([identifier, title, *cells]))))
         return f" {' '.join(words(title or identifier))} ", f" {' '.join(everything)} "
 
     def _text(self, record: dict[str, str], field: str) -> str:
