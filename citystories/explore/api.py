@@ -2,13 +2,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from django.urls import include, path
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import permissions, routers, serializers, viewsets
 from rest_framework.reverse import reverse
 
 from citystories.archive.models import Collection, Item, Media, Statement
 from citystories.curation.current import current, published_statements
-from citystories.explore.search import search
+from citystories.explore.query import Query, QueryParameters
+from citystories.explore.search import Found
+from citystories.explore.search_api import found_for
 
 EDITABLE = (
     *("title", "description", "date", "year_from", "year_to"),
@@ -75,14 +78,24 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
         }
 
 
-@extend_schema_view(
-    list=extend_schema(
-        parameters=[
-            OpenApiParameter("q", description="Words to search for; the best match comes first."),
-            OpenApiParameter("collection", description="A collection's slug."),
-        ]
-    )
-)
+class Ranked:
+    """The hits as a list that reads only the items of the page asked for."""
+
+    def __init__(self, found: Found, items: QuerySet[Item]) -> None:
+        self.found, self.items = found, items
+
+    def __len__(self) -> int:
+        return len(self.found)
+
+    def __getitem__(self, page: slice) -> list[Item]:
+        scores = self.found.best(page.start, page.stop)
+        items: dict[int, Any] = self.items.in_bulk(scores)
+        for pk, item in items.items():
+            item.score = scores[pk]
+        return [items[pk] for pk in scores if pk in items]
+
+
+@extend_schema_view(list=extend_schema(parameters=[QueryParameters]))
 class Items(viewsets.ReadOnlyModelViewSet[Item]):
     """The items that you may see, with their catalogue records and accepted statements."""
 
@@ -91,15 +104,25 @@ class Items(viewsets.ReadOnlyModelViewSet[Item]):
     permission_classes = [permissions.AllowAny]
 
     def get_queryset(self) -> QuerySet[Item]:
-        user, asked = self.request.user, self.request.query_params
-        items = Item.objects.visible_to(user)
-        if slug := asked.get("collection", ""):
-            collection = get_object_or_404(Collection.objects.visible_to(user), slug=slug)
-            items = items.filter(collection=collection)
-        found = search(items, asked.get("q", ""))
-        return found.prefetch_related("collection", "media", published_statements())
+        items = Item.objects.visible_to(self.request.user).order_by("pk")
+        return items.prefetch_related("collection", "media", published_statements())
+
+    def filter_queryset(self, items: Any) -> Any:
+        if self.action != "list":
+            return items
+        query = Query.parse(self.request.query_params)
+        visible = Collection.objects.visible_to(self.request.user)
+        collections = [get_object_or_404(visible, slug=slug) for slug in query.collection]
+        if query.but(collection=()):
+            return Ranked(found_for(self.request), items)
+        # A plain list does not wait for the index, so it is whole as soon as an import is.
+        return items.filter(collection__in=collections) if collections else items
 
 
 router = routers.SimpleRouter()
 router.register("items", Items, "api-item")
-urlpatterns = router.urls
+urlpatterns = [
+    path("", include("citystories.explore.search_api")),
+    path("", include("citystories.explore.pictures.api")),
+    *router.urls,
+]

@@ -1,56 +1,186 @@
-"""Keyword search, blind to case and accents, in the same SQL on SQLite and PostgreSQL."""
+"""Answer a query: the words' hits and the pictures', within the filters, in one order."""
 
-import operator
-from functools import reduce
+import json
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from django.db.models import Case, FloatField, Q, QuerySet, TextField, Value, When
-from django.db.models.functions import Coalesce, NullIf
+import numpy as np
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+from numpy.typing import NDArray
 
-from citystories.archive.models import Item, Statement
-from citystories.archive.words import fold
-from citystories.curation.keywords import beginning, has_word, query_words
-from citystories.knowledge.models import Reading
+from citystories.accounts.permissions import Visitor
+from citystories.archive.models import Item
+from citystories.explore.filters import Filters, Viewer, kilometres, span_of
+from citystories.explore.index import facts, fulltext
+from citystories.explore.index.facts import Mask, Rows
+from citystories.explore.index.fulltext import Match
+from citystories.explore.index.updating import catch_up
+from citystories.explore.models import Change
+from citystories.explore.pictures import ranking
+from citystories.explore.wording import SHORTEST_BEGINNING, Wording
 
-SEARCHED_FIELDS = ("category", "tag")
-MAX_STATED_VALUES = 50
+if TYPE_CHECKING:
+    from citystories.explore.query import Query
+
+PICTURE_HITS = 200
+ENGINE_RANKS = 5000  # With more hits than these, it is enough to put titles and exact words first.
+FUSION = 60  # k of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
+MEANING_WEIGHT = 0.7  # against the words' 1: what a text says is surer than what a model sees
+
+Scores = NDArray[np.float64]
 
 
-def search(items: QuerySet[Item], query: str) -> QuerySet[Item]:
-    """Those of `items` that have every word, the best first, each with a `score` up to 1.
+def find(query: "Query", *, user: Visitor | None, wait: bool = False) -> "Found":
+    """With `wait`, a large import or change is indexed first, however long that takes."""
+    return Found(query, Viewer.of(user), is_complete=catch_up(wait=wait))
 
-    A word counts where a word of the catalogue, an edit or an accepted category starts with it,
-    or a word of a linked entity's name in any of its languages.
-    It counts for more as a whole word, and for most in the title, which is the edited one if
-    there is one. Without words, all items in their order.
-    """
-    wanted = query_words(query)
-    if not wanted:
-        everything = items.annotate(score=Value(0.0)).order_by("pk")
-        return everything.none() if query.strip() else everything
 
-    published = Statement.objects.published().filter(field__in=SEARCHED_FIELDS)
-    values = published.values_list("value", flat=True).distinct()
-    stated = {value: f" {fold(value)} " for value in values if isinstance(value, str)}
-    edited_title = NullIf("added_words__title", Value(""), output_field=TextField())
-    items = items.alias(title_words=Coalesce(edited_title, "search_text__title"))
-    scores = []
-    for word in wanted:
-        start, found = beginning(word), has_word(word)
-        found |= Q(pk__in=Reading.objects.filter(words__contains=start).values("item"))
-        whole = Q(search_text__text__contains=f" {word} ")
-        whole |= Q(added_words__text__contains=f" {word} ")
-        if named := [Q(value=value) for value, text in stated.items() if start in text]:
-            holders = published.filter(reduce(operator.or_, named[:MAX_STATED_VALUES]))
-            found |= Q(pk__in=holders.values("item"))
-        items = items.filter(found)
-        scores.append(
-            Case(
-                When(title_words__contains=f" {word} ", then=1.0),
-                When(title_words__contains=start, then=0.75),
-                When(whole, then=0.5),
-                default=0.25,
-                output_field=FloatField(),
-            )
-        )
-    score = reduce(operator.add, scores) / len(scores)
-    return items.annotate(score=score).order_by("-score", "pk")
+class Found:
+    """`rows` are the hits in `table`, in order of id."""
+
+    def __init__(self, query: "Query", viewer: Viewer, *, is_complete: bool) -> None:
+        self.query, self.viewer, self.is_complete = query, viewer, is_complete
+        # Until the index has caught up, it may hold what an archivist has since taken back.
+        retracted = Change.objects.filter(retracts=True).values_list("item", flat=True)
+        self._retracted = np.array([] if is_complete else list(retracted), np.int64)
+        self.table = facts.table()
+        self.filters = Filters(query, viewer, self.table)
+        self.wording = Wording.read(query.q)
+        self.lacks_model = False
+        self.by_words = self.by_meaning = self.by_likeness = np.empty(0, np.intp)
+        if query.q:
+            self._search_words()
+        rows = np.union1d(self.by_words, self.by_meaning) if query.q else self._allowed
+        if query.like:
+            self.by_likeness = self._pictures(like=query.like, among=rows)
+            rows = np.sort(self.by_likeness)
+        self.rows: Rows = rows
+        if query.source:
+            self.rows = rows[self.through_crowd() == (query.source == "crowd")]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def _passing(self, rows: Rows) -> Rows:
+        if len(self._retracted):
+            rows = rows[~np.isin(self.table.ids[rows], self._retracted)]
+        return self.filters.passing(rows)
+
+    @cached_property
+    def _allowed(self) -> Rows:
+        return self._passing(np.arange(len(self.table.ids)))
+
+    def _matching(self, match: Match) -> Rows:
+        return self.table.rows_of(fulltext.matching(match))
+
+    def _search_words(self) -> None:
+        if not self.wording.typed:
+            return
+        hits = self._matching(self.wording.match)
+        if self.wording.is_plain and not self.query.only:
+            self.by_meaning = self._pictures(words=self.query.q, among=self._allowed)
+        if not (len(self.by_meaning) or self.viewer.sees(self.table, hits).any()):
+            # Perhaps a short word was left unfinished.
+            self.wording = replace(self.wording, opens_from=SHORTEST_BEGINNING + 1)
+            hits = self._matching(self.wording.match)
+        self.by_words = self._passing(hits)
+
+    def _pictures(self, *, among: Rows, words: str = "", like: str = "") -> Rows:
+        """The best first."""
+        allowed = self.table.ids[among]
+        hits = ranking.rank(words=words, like=like, allowed=allowed, limit=PICTURE_HITS)
+        self.lacks_model = hits is None and bool(like)
+        rows = self.table.rows_of(np.array([pk for pk, _score in hits or []], np.int64))
+        return rows[np.isin(rows, among)]
+
+    def through_crowd(self) -> Mask:
+        found = self.filters.through_crowd(self.rows, has_words=bool(self.query.q))
+        if len(self.by_words) and self.table.flagged(facts.CROWD_SAID, self.rows).any():
+            any_word = [phrase for group in self.wording.groups for phrase in group]
+            said = self._matching(Match([], column="crowd", also=[any_word]))
+            found |= np.isin(self.rows, said) & np.isin(self.rows, self.by_words)
+        return found
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Of `rows`, up to 1."""
+        scores = np.zeros(len(self.table.ids))
+        by_words = self._word_scores()
+        rankings = [(self.by_meaning, MEANING_WEIGHT), (self.by_likeness, 2)]
+        if not any(len(rows) for rows, _weight in rankings):
+            scores[self.by_words] = by_words
+            return scores[self.rows]
+        # Equal scores share a place, so that the pictures decide between them.
+        places = np.searchsorted(np.sort(-by_words), -by_words)
+        scores[self.by_words] = FUSION / (FUSION + places)
+        for rows, weight in rankings:
+            scores[rows] += weight * FUSION / (FUSION + np.arange(len(rows)))
+        most = bool(len(by_words)) + sum(weight for rows, weight in rankings if len(rows))
+        return scores[self.rows] / most
+
+    def _word_scores(self) -> Scores:
+        """Half for having the words in the title, a quarter for having them as typed, and a
+        quarter by the engine's own rank."""
+        rows, wording = self.by_words, self.wording
+        if not len(rows):
+            return np.zeros(0)
+        in_title = self._matching(Match([], column="title", also=wording.groups))
+        as_typed = self._matching(Match([[phrase] for phrase in wording.typed]))
+        by_engine = np.ones(len(rows))
+        if 1 < len(rows) <= ENGINE_RANKS:
+            ranks = fulltext.ranks(wording.match)
+            by_engine = np.array([ranks.get(pk, 0) for pk in self.table.ids[rows].tolist()]) + 1e-12
+        exact = np.isin(rows, as_typed)
+        return (2 * np.isin(rows, in_title) + exact + by_engine / by_engine.max()) / 4
+
+    @cached_property
+    def order(self) -> NDArray[np.intp]:
+        """Positions in `rows`, the first to show first."""
+        query, table, rows = self.query, self.table, self.rows
+        keys: list[np.ndarray] = []  # the weightiest last
+        if span := span_of(query):  # Sure to be of those years, before what only may be.
+            first, last = (table.column(name, rows).astype(int) for name in ("first", "last"))
+            shared = np.minimum(last, span[1]) - np.maximum(first, span[0]) + 1
+            keys.append(-shared / (last - first + 1))
+        if circle := query.circle:
+            keys.append(kilometres(table, rows, *circle[:2]))
+        if query.q or query.like:
+            keys.append(-self.scores)
+        if query.sort:
+            years = table.column("year", rows).astype(int)
+            keys += [years if query.sort == "oldest" else -years, years == facts.UNDATED]
+        return np.lexsort(keys) if keys else np.arange(len(rows))
+
+    def best(self, start: int, stop: int) -> dict[int, float]:
+        """Item ids in their order, with their scores."""
+        places = self.order[start:stop]
+        scores = self.scores[places] if self.query.q or self.query.like else np.zeros(len(places))
+        ids = self.table.ids[self.rows[places]]
+        return dict(zip(ids.tolist(), scores.round(4).tolist(), strict=True))
+
+    def visible(self) -> QuerySet[Item]:
+        user = self.viewer.user
+        return Item.objects.all() if user is None else Item.objects.visible_to(user)
+
+    def items(self) -> QuerySet[Item]:
+        return _among(self.visible(), self.table.ids[self.rows])
+
+
+def search(items: QuerySet[Item], words: str) -> QuerySet[Item]:
+    """Those of `items` that have all the words, whoever may see them."""
+    if not (wording := Wording.read(words)).typed:
+        return items.none() if words.strip() else items
+    catch_up(wait=False)
+    return _among(items, fulltext.matching(wording.match))
+
+
+def _among(items: QuerySet[Item], ids: NDArray[np.int64]) -> QuerySet[Item]:
+    """The ids go as one parameter, since there may be more than a statement takes."""
+    if connection.vendor == "sqlite":
+        rows = "SELECT value FROM json_each(%s)"
+    else:
+        rows = "SELECT value::bigint FROM json_array_elements_text(%s::json)"
+    return items.filter(pk__in=RawSQL(rows, [json.dumps(ids.tolist())]))

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from citystories.explore import views
 
@@ -8,4 +8,5 @@ urlpatterns = [
     path("collections/<slug:slug>/", views.collection, name="collection"),
     path("items/<int:pk>/", views.item, name="item"),
     path("search/", views.search_all, name="search"),
+    path("", include("citystories.explore.pictures.urls")),
 ]

@@ -1,10 +1,8 @@
 """The collections and their items, as far as the visitor may see them."""
 
 from collections import defaultdict
-from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -18,14 +16,11 @@ from citystories.curation.current import (
     own_value,
     published_of,
     published_statements,
-    with_current,
     wording,
 )
 from citystories.curation.gifts import open_collections
 from citystories.curation.models import Gift
-from citystories.explore.search import search
-
-ITEMS_PER_PAGE = 48
+from citystories.explore.results import results_page
 
 
 def collections(request: HttpRequest) -> HttpResponse:
@@ -43,19 +38,17 @@ def collections(request: HttpRequest) -> HttpResponse:
 
 def collection(request: HttpRequest, slug: str) -> HttpResponse:
     found = get_object_or_404(Collection.objects.visible_to(request.user), slug=slug)
-    context = {
-        "collection": found,
-        "curates": _curates(request.user, found),
-        "exports": [(name, export.label) for name, export in EXPORTS.items()],
-        **_wall(request, _on_the_wall(request.user).filter(collection=found)),
-    }
-    return render(request, "explore/collection.html", context)
+    return results_page(
+        request,
+        "explore/collection.html",
+        collection=found,
+        curates=_curates(request.user, found),
+        exports=[(name, export.label) for name, export in EXPORTS.items()],
+    )
 
 
 def search_all(request: HttpRequest) -> HttpResponse:
-    items = _on_the_wall(request.user)
-    context = _wall(request, items if request.GET.get("q", "").strip() else items.none())
-    return render(request, "explore/search.html", context)
+    return results_page(request, "explore/search.html")
 
 
 def item(request: HttpRequest, pk: int) -> HttpResponse:
@@ -98,14 +91,3 @@ def _curates(user: Visitor, collection: Collection) -> bool:
 def _on_the_wall(user: Visitor) -> ItemQuerySet:
     """Uploads wait in the inbox and on their giver's own page."""
     return Item.objects.visible_to(user).exclude(status=Item.Status.PENDING)
-
-
-def _wall(request: HttpRequest, items: QuerySet[Item]) -> dict[str, Any]:
-    query = request.GET.get("q", "").strip()
-    hits = search(items, query).values_list("pk", flat=True)
-    # A search reads every item's words. As a list it does so once, not again to count.
-    pages = Paginator(list(hits) if query else hits, ITEMS_PER_PAGE)
-    page = pages.get_page(request.GET.get("page"))
-    shown = items.defer("record", "children").prefetch_related(published_statements()).in_bulk(page)
-    ordered = [shown[pk] for pk in page if pk in shown]
-    return {"query": query, "page": page, "items": with_current(ordered)}

@@ -1,0 +1,83 @@
+"""The hits on a map: one cluster for each square of the screen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from citystories.explore.cards import Card, cards_of
+from citystories.explore.filters import within
+from citystories.explore.index.facts import PICTURED
+from citystories.explore.search import Found
+
+TILE, SQUARE = 256, 84  # pixels
+MAX_ZOOM, MAX_CLUSTERS = 19, 200
+MERCATOR_LIMIT = 85.05
+
+
+@dataclass
+class Cluster:
+    latitude: float
+    longitude: float
+    count: int
+    area: list[float]  # south, west, north, east
+    item: Card  # one of them
+
+
+@dataclass
+class Map:
+    count: int
+    unplaced: int
+    area: list[float] | None
+    clusters: list[Cluster]
+
+
+def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None = None) -> Map:
+    """Without `zoom`, or where that would give too many clusters, the closest that does not."""
+    table = found.table
+    rows = found.rows[~np.isnan(table.column("latitude", found.rows))]
+    count, unplaced = len(rows), len(found) - len(rows)
+    rows = rows[within(table, rows, bounds)] if bounds else rows
+    if not len(rows):
+        return Map(count, unplaced, None, [])
+    north, east = table.column("latitude", rows), table.column("longitude", rows)
+    squares = _squares(north, east, MAX_ZOOM if zoom is None else zoom)
+    order = np.argsort(squares)
+    rows, north, east, squares = rows[order], north[order], east[order], squares[order]
+    starts = np.flatnonzero(np.diff(squares, prepend=-1))
+    sizes = np.diff(starts, append=len(rows))
+    middles = [np.add.reduceat(part, starts, dtype=float) / sizes for part in (north, east)]
+    edges = [edge.reduceat(p, starts) for edge in (np.minimum, np.maximum) for p in (north, east)]
+    # The first of each that has a picture, or else its first.
+    tops = np.minimum.reduceat(rows + len(table.ids) * ~table.flagged(PICTURED, rows), starts)
+    ids = table.ids[tops % len(table.ids)].tolist()
+    cards = cards_of(found, ids)
+    clusters = [
+        Cluster(*middle, size, area, cards[pk])
+        for pk, size, middle, area in zip(
+            ids, sizes.tolist(), np.round(middles, 5).T.tolist(), _outwards(edges), strict=True
+        )
+        if pk in cards
+    ]
+    whole = _outwards([[north.min()], [east.min()], [north.max()], [east.max()]])[0]
+    return Map(count, unplaced, whole, clusters)
+
+
+def _squares(north: np.ndarray, east: np.ndarray, zoom: int) -> np.ndarray:
+    """Each position's square, in the Web Mercator projection."""
+    angles = np.radians(np.clip(north, -MERCATOR_LIMIT, MERCATOR_LIMIT), dtype=float)
+    across = TILE * 2**zoom / SQUARE
+    x = ((east.astype(float) + 180) / 360 * across).astype(np.int64)
+    y = ((1 - np.arcsinh(np.tan(angles)) / np.pi) / 2 * across).astype(np.int64)
+    # No screen is more than 64 squares wide.
+    shift = max(0, int(max(np.ptp(x), np.ptp(y))).bit_length() - 6)
+    while (
+        np.count_nonzero(np.diff(np.sort(squares := x >> shift << 32 | y >> shift))) >= MAX_CLUSTERS
+    ):
+        shift += 1
+    return squares
+
+
+def _outwards(edges: list) -> list[list[float]]:
+    """Areas, rounded so that the parameter `area` finds what lies on their edge."""
+    scaled = np.array(edges, float) * 1e5
+    return (np.concatenate([np.floor(scaled[:2]), np.ceil(scaled[2:])]) / 1e5).T.tolist()

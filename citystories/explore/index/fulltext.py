@@ -1,0 +1,128 @@
+"""The database's own full-text engine: FTS5 on SQLite, a tsvector on PostgreSQL.
+
+Both are given words that are already folded, so both find the same items.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from django.db import connection
+from numpy.typing import NDArray
+
+Column = Literal["title", "crowd", ""]
+MAX_POSITIONS = 255  # of one word in a tsvector
+
+
+class Text(NamedTuple):
+    item: int
+    title: list[str]
+    crowd: list[str]
+    body: list[str]
+
+
+class Phrase(NamedTuple):
+    """Words that follow each other. If `is_open`, the last may go on."""
+
+    words: tuple[str, ...]
+    is_open: bool = False
+
+
+class Match(NamedTuple):
+    """A phrase of each group in `wanted`, none of `unwanted`, and each of `also` in `column`."""
+
+    wanted: Sequence[Sequence[Phrase]]
+    unwanted: Sequence[Phrase] = ()
+    column: Column = ""
+    also: Sequence[Sequence[Phrase]] = ()
+
+
+class Fts5:
+    schema = [
+        "CREATE VIRTUAL TABLE IF NOT EXISTS explore_words"
+        " USING fts5(title, crowd, body, tokenize = 'ascii')"
+    ]
+    delete = "DELETE FROM explore_words WHERE rowid = %s"
+    insert = "INSERT INTO explore_words (rowid, title, crowd, body) VALUES (%s, %s, %s, %s)"
+    ids = "SELECT group_concat(rowid) FROM explore_words WHERE explore_words MATCH %s"
+    ranks = (
+        "SELECT rowid, -bm25(explore_words, 4, 2, 1) FROM explore_words"
+        " WHERE explore_words MATCH %s"
+    )
+
+    def row(self, text: Text) -> tuple[int | str, ...]:
+        return text.item, *map(" ".join, (text.title, text.crowd, text.body))
+
+    def expression(self, match: Match) -> str:
+        groups = [self._any(group) for group in match.wanted]
+        groups += [f"{match.column}:{self._any(group)}" for group in match.also]
+        wanted = " AND ".join(groups)
+        return f"({wanted}) NOT {self._any(match.unwanted)}" if match.unwanted else wanted
+
+    def _any(self, phrases: Iterable[Phrase]) -> str:
+        return "({})".format(
+            " OR ".join(f'"{" ".join(p.words)}"{"*" * p.is_open}' for p in phrases)
+        )
+
+
+class TsVector:
+    schema = [
+        "CREATE TABLE IF NOT EXISTS explore_words (item bigint PRIMARY KEY, words tsvector)",
+        # Every search reads through the list of recent changes, so it is kept short.
+        "CREATE INDEX IF NOT EXISTS explore_words_gin ON explore_words USING gin (words)"
+        " WITH (gin_pending_list_limit = 256)",
+    ]
+    delete = "DELETE FROM explore_words WHERE item = %s"
+    insert = "INSERT INTO explore_words (item, words) VALUES (%s, %s::tsvector)"
+    ids = "SELECT string_agg(item::text, ',') FROM explore_words WHERE words @@ %s::tsquery"
+    ranks = (
+        "SELECT item, ts_rank(words, asked, 1)"
+        " FROM explore_words, CAST(%s AS tsquery) AS asked WHERE words @@ asked"
+    )
+    weights = {"title": "A", "crowd": "B", "": ""}
+
+    def row(self, text: Text) -> tuple[int | str, ...]:
+        places, start = defaultdict(list), 1
+        for words, weight in zip((text.title, text.crowd, text.body), "ABC", strict=True):
+            for position, word in enumerate(words, start):
+                places[word].append(f"{position}{weight}")
+            start += len(words) + 1
+        lexemes = (f"'{word}':{','.join(at[:MAX_POSITIONS])}" for word, at in places.items())
+        return text.item, " ".join(lexemes)
+
+    def expression(self, match: Match) -> str:
+        groups = [self._any(group) for group in match.wanted]
+        groups += [self._any(group, self.weights[match.column]) for group in match.also]
+        return " & ".join(groups + ([f"!{self._any(match.unwanted)}"] if match.unwanted else []))
+
+    def _any(self, phrases: Iterable[Phrase], weight: str = "") -> str:
+        def written(phrase: Phrase) -> str:
+            marks = [weight] * (len(phrase.words) - 1) + ["*" * phrase.is_open + weight]
+            pairs = zip(phrase.words, marks, strict=True)
+            return " <-> ".join(f"'{word}':{mark}".removesuffix(":") for word, mark in pairs)
+
+        return f"({' | '.join(map(written, phrases))})"
+
+
+def engine(vendor: str = "") -> Fts5 | TsVector:
+    return Fts5() if (vendor or connection.vendor) == "sqlite" else TsVector()
+
+
+def replace(item_ids: Iterable[int], rows: list[tuple[int | str, ...]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(engine().delete, [(pk,) for pk in item_ids])
+        cursor.executemany(engine().insert, rows)
+
+
+def matching(match: Match) -> NDArray[np.int64]:
+    """Sorted item ids. They come as one text, which is ten times quicker than as rows."""
+    with connection.cursor() as cursor:
+        cursor.execute(engine().ids, [engine().expression(match)])
+        return np.sort(np.fromstring(cursor.fetchone()[0] or "", dtype=np.int64, sep=","))
+
+
+def ranks(match: Match) -> dict[int, float]:
+    with connection.cursor() as cursor:
+        cursor.execute(engine().ranks, [engine().expression(match)])
+        return dict(cursor.fetchall())

@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+
+from citystories.explore.index.updating import indexing_steps, waiting
+from citystories.jobs.queue import latest_job, start_job
+from citystories.jobs.registry import Progress, every, job
+
+
+@job("explore.index", priority=-5)
+def index() -> Iterator[Progress]:
+    return indexing_steps()
+
+
+@every(3)
+def follow_changes() -> None:
+    if waiting() and not ((last := latest_job("explore.index")) and last.is_active):
+        start_job("explore.index")

@@ -1,0 +1,79 @@
+"""The concept network: around a concept, those that most often share an item with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from citystories.explore.concepts import commonest, concepts_of, label_of, other_terms
+from citystories.explore.filters import Filters, term_ids
+from citystories.explore.index.describing import CONCEPT
+from citystories.explore.search import Found
+
+NEIGHBOURS, MAX_NEIGHBOURS, MAX_OPEN = 10, 30, 5
+
+
+@dataclass
+class Node:
+    value: str
+    label: str
+    kind: str
+    count: int  # hits that have it
+    is_open: bool
+
+
+@dataclass
+class Link:
+    origin: str
+    target: str
+    count: int  # hits that have both
+
+
+@dataclass
+class Network:
+    nodes: list[Node]  # the centre first
+    links: list[Link]
+    years: list[int] | None  # what a time slider spans
+
+
+def network_of(
+    found: Found, *, around: str = "", expand: tuple[str, ...] = (), k: int = NEIGHBOURS
+) -> Network:
+    """Without `around`, around the commonest. A concept that is expanded adds half as many."""
+    table, rows = found.table, found.rows
+    totals, others = table.term_counts(rows), [term[0] for term in other_terms()]
+    years = _years(found)
+    centres = term_ids(CONCEPT, (around,)) if around else list(commonest(totals, 1, but=others))
+    if not centres or centres[0] >= len(totals) or not totals[centres[0]]:
+        alone = Node(around, label_of(around, found.viewer.user), "other", 0, True)
+        return Network([alone] if around else [], [], years)
+
+    waiting = term_ids(CONCEPT, expand)
+    rows = rows[table.having(rows, centres + waiting)] if waiting else rows
+    shown, opened, links = list(centres), [], []
+    for term in shown:  # It grows meanwhile. A concept that is no longer in it stays closed.
+        if term in centres or term in waiting:
+            shared = table.term_counts(rows[table.having(rows, [term])])
+            best = commonest(shared, (k + 1) // 2 if opened else k, but=others + shown)
+            opened.append(term)
+            links += [(term, other, count) for other, count in best.items()]
+            shown += best
+    named = concepts_of(shown)
+    nodes = [
+        Node(c.value, c.label, c.kind, int(totals[term]), term in opened)
+        for term in shown
+        if (c := named.get(term))
+    ]
+    joined = [(named.get(one), named.get(other), count) for one, other, count in links]
+    return Network(nodes, [Link(a.value, b.value, n) for a, b, n in joined if a and b], years)
+
+
+def _years(found: Found) -> list[int] | None:
+    """Of the collections asked for, so that the slider keeps its scale while it moves."""
+    whole = type(found.query)(collection=found.query.collection)
+    rows = Filters(whole, found.viewer, found.table).passing(np.arange(len(found.table.ids)))
+    years = found.table.column("year", rows)
+    if not len(years := years[years >= 1000]):
+        return None
+    # One mistyped year would squeeze all the others into a corner.
+    first, last = np.quantile(years, [0.002, 0.998], method="nearest")
+    return [int(first), int(last)]

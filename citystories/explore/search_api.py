@@ -1,0 +1,102 @@
+"""Search, and the data of its four views."""
+
+from typing import Any
+
+from django.urls import path
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, permissions, serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from citystories.explore import serializers as shapes
+from citystories.explore.cards import page_of
+from citystories.explore.clusters import map_of
+from citystories.explore.facets import facets_of
+from citystories.explore.network import network_of
+from citystories.explore.query import Query, QueryParameters
+from citystories.explore.search import Found, find
+from citystories.explore.suggestions import suggest
+from citystories.explore.timeline import timeline_of
+
+
+class NoModel(exceptions.APIException):
+    status_code = 503
+
+
+def found_for(request: Request) -> Found:
+    found = find(Query.parse(request.query_params), user=request.user)
+    if found.lacks_model:
+        raise NoModel(_("Search by picture is not available now. Try again in a moment."))
+    return found
+
+
+def _own(parameters: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    given = parameters(data=request.query_params)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
+
+
+class Public(views.APIView):
+    permission_classes = [permissions.AllowAny]
+
+
+class Results(Public):
+    @extend_schema(
+        parameters=[QueryParameters, shapes.PageParameters], responses=shapes.ResultsSerializer
+    )
+    def get(self, request: Request) -> Response:
+        """The best hits, and how all of them divide."""
+        paging, found = _own(shapes.PageParameters, request), found_for(request)
+        stop = paging["page"] * paging["page_size"]
+        results = {
+            "count": len(found),
+            "is_complete": found.is_complete,
+            "results": page_of(found, stop - paging["page_size"], stop),
+            "facets": facets_of(found),
+        }
+        return Response(shapes.ResultsSerializer(results).data)
+
+
+class Suggestions(Public):
+    @extend_schema(parameters=[QueryParameters], responses=shapes.SuggestionSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Ways to finish the last word of `q`."""
+        suggestions: Any = suggest(Query.parse(request.query_params), user=request.user)
+        return Response(shapes.SuggestionSerializer(suggestions, many=True).data)
+
+
+class Timeline(Public):
+    @extend_schema(parameters=[QueryParameters], responses=shapes.TimelineSerializer)
+    def get(self, request: Request) -> Response:
+        """The hits by century, decade or year, in stacks of one title."""
+        return Response(shapes.TimelineSerializer(timeline_of(found_for(request))).data)
+
+
+class Map(Public):
+    @extend_schema(
+        parameters=[QueryParameters, shapes.MapParameters], responses=shapes.MapSerializer
+    )
+    def get(self, request: Request) -> Response:
+        """The hits in clusters."""
+        shown = _own(shapes.MapParameters, request)
+        return Response(shapes.MapSerializer(map_of(found_for(request), **shown)).data)
+
+
+class Network(Public):
+    @extend_schema(
+        parameters=[QueryParameters, shapes.NetworkParameters], responses=shapes.NetworkSerializer
+    )
+    def get(self, request: Request) -> Response:
+        """The `k` concepts that most often share a hit with one."""
+        shown = _own(shapes.NetworkParameters, request)
+        return Response(shapes.NetworkSerializer(network_of(found_for(request), **shown)).data)
+
+
+urlpatterns = [
+    path("search/", Results.as_view(), name="api-search"),
+    path("search/suggestions/", Suggestions.as_view(), name="api-search-suggestions"),
+    path("search/timeline/", Timeline.as_view(), name="api-search-timeline"),
+    path("search/map/", Map.as_view(), name="api-search-map"),
+    path("search/network/", Network.as_view(), name="api-search-network"),
+]
