@@ -32,8 +32,8 @@ class Gap:
 GAPS = {
     "picture": Gap(_("Picture"), _("No picture")),
     "title": Gap(_("Title"), _("No title")),
-    "date": Gap(_("Date"), _("No date")),
-    "place": Gap(_("Place"), _("No place")),
+    "date": Gap(_("Date"), _("No date"), game="year"),
+    "place": Gap(_("Place"), _("No place"), game="location"),
     "categories": Gap(_("Categories"), _("No categories"), game="categories"),
 }
 STATES = {

@@ -57,7 +57,11 @@ def clear_known(*, question: Question, by: User | None) -> None:
     source = Question.Known.DOUBTED if question.known_source == Question.Known.GAME else ""
     with transaction.atomic():
         Question.objects.filter(pk=question.pk, known__isnull=False).update(
-            known=None, known_source=source, is_example=False, state=Question.State.OPEN, reviewer=None
+            known=None,
+            known_source=source,
+            is_example=False,
+            state=Question.State.OPEN,
+            reviewer=None,
         )
         reconsider(question.campaign, question.pk)
         record(by, "unlabelled", question, before=question.known)

@@ -14,7 +14,33 @@ from citystories.archive.models import Collection, Statement
 from citystories.jobs.queue import start_job
 from crowd.campaigns.models import Audience, Campaign, Link, Offer, Purpose
 from crowd.campaigns.questions import add_questions, askable, assign_topics
-from crowd.games import GAMES
+from crowd.games import DEFAULT_GAME, GAMES
+
+
+def sketch_campaign(
+    *,
+    collection: Collection,
+    game_name: str = DEFAULT_GAME,
+    scope: str = "",
+    settings: dict[str, Any] | None = None,
+) -> Campaign:
+    """An unsaved draft, with the settings that suit its items wherever `settings` has none."""
+    if game_name not in GAMES:
+        raise ValidationError(
+            _("There is no game “%(name)s”. The games are: %(games)s.")
+            % {"name": game_name[:80], "games": ", ".join(GAMES)}
+        )
+    if not collection.items.exists():
+        raise ValidationError(_("“%s” has no items yet. Import some first.") % collection)
+    game = GAMES[game_name]
+    title = collection.title if game_name == DEFAULT_GAME else f"{collection.title}: {game.label}"
+    campaign = Campaign(collection=collection, title=title[:200], game_name=game_name, scope=scope)
+    items = askable(campaign)
+    if scope and not items.exists():
+        raise ValidationError(_("This search finds nothing to ask about in “%s”.") % collection)
+    entered = {name: value for name, value in (settings or {}).items() if value is not None}
+    campaign.settings = game.configure(game.survey(items) | entered, current=None, revision=1)
+    return campaign
 
 
 def create_campaign(
@@ -23,29 +49,19 @@ def create_campaign(
     by: User | None,
     title: str = "",
     slug: str = "",
-    game_name: str = "categories",
+    game_name: str = DEFAULT_GAME,
+    scope: str = "",
     settings: dict[str, Any] | None = None,
     **options: Any,
 ) -> Campaign:
     """A draft with its questions. `options` are further fields of Campaign."""
-    if game_name not in GAMES:
-        raise ValidationError(
-            _("There is no game “%(name)s”. The games are: %(games)s.")
-            % {"name": game_name, "games": ", ".join(GAMES)}
-        )
-    if not collection.items.exists():
-        raise ValidationError(_("“%s” has no items yet. Import some first.") % collection)
-    title = title or collection.title
-    campaign = Campaign(
-        collection=collection,
-        title=title,
-        slug=slug or free_slug(title),
-        game_name=game_name,
-        **options,
+    campaign = sketch_campaign(
+        collection=collection, game_name=game_name, scope=scope, settings=settings
     )
-    game = GAMES[game_name]
-    wanted = game.survey(askable(campaign)) | (settings or {})
-    campaign.settings = game.configure(wanted, current=None, revision=1)
+    campaign.title = title or campaign.title
+    campaign.slug = slug or free_slug(campaign.title)
+    for name, value in options.items():
+        setattr(campaign, name, value)
     check(campaign)
     with transaction.atomic():
         campaign.save()

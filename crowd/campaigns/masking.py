@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from crowd.campaigns.models import Campaign
+from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Context
 
 MAX_TEXT = 4000
@@ -25,3 +25,8 @@ def shown_texts(
         "description": masked(description) if "description" in campaign.shown else "",
         "details": [{"name": name, "text": text} for name, text in details.items() if text],
     }
+
+
+def question_texts(campaign: Campaign, question: Question) -> dict[str, Any]:
+    item = question.item
+    return shown_texts(campaign, item.title, item.description, item.record, question.context)

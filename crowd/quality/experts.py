@@ -13,6 +13,7 @@ from citystories.accounts.models import User, record
 from citystories.archive.models import Item
 from crowd.campaigns.beliefs import UNASKED
 from crowd.campaigns.known import set_known
+from crowd.campaigns.masking import question_texts
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Value
 from crowd.quality.models import ExpertTask
@@ -84,8 +85,8 @@ def describe(campaign: Campaign, task: ExpertTask) -> dict[str, Any]:
     return {
         "id": task.pk,
         "media_url": photo if item.cover_id else None,
-        "title": item.title if "title" in campaign.shown else "",
-        "description": item.description if "description" in campaign.shown else "",
+        "ask": campaign.game.card(task.question.context, None),
+        **question_texts(campaign, task.question),
         "deciding": task.turn == 3,
         "labels": [campaign.game.words(value) for value in differing],
     }

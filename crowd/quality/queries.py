@@ -74,6 +74,7 @@ def describe_flag(campaign: Campaign, question: Question) -> dict[str, Any]:
     return {
         "id": question.pk,
         "item": question.item,
+        "ask": campaign.game.card(question.context, None),
         "value": campaign.game.plain(question.known),
         "explanation": question.explanation,
         "is_suspended": question.flag.is_failed,

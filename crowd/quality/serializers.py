@@ -113,6 +113,7 @@ class ExpertTaskSerializer(serializers.Serializer):
     media_url = serializers.CharField(allow_null=True)
     title = serializers.CharField()
     description = serializers.CharField()
+    ask = serializers.JSONField(allow_null=True)
     deciding = serializers.BooleanField(help_text="The third round. Send it back as it is.")
     labels = serializers.ListField(child=words(), help_text="The two that differ, if deciding.")
 

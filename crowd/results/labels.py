@@ -93,9 +93,10 @@ def choose_examples(*, campaign: Campaign, by: User | None) -> None:
 
 
 def terms_of(*, campaign: Campaign, column: str) -> list[Term]:
-    """A column's values, the commonest first."""
-    counts = Counter(term for _name, terms in cells_of(campaign, column) for term in set(terms))
-    names = {c["key"]: c["name"] for c in campaign.settings["categories"] if not c["retired"]}
+    """A column's values, the commonest first. None where answers are not picked from a list."""
+    game, names = campaign.game, campaign.game.options
+    cells = cells_of(campaign, column) if names else ()
+    counts = Counter(term for _name, text in cells for term in set(game.read_cell(text)))
     return [
         Term(text, items, names.get(text, ""))
         for text, items in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))

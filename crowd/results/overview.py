@@ -80,8 +80,10 @@ def results_by_category(campaign: Campaign) -> list[dict[str, Any]]:
         origin__startswith="question:",
         status__in=(Statement.Status.SUGGESTED, Statement.Status.ACCEPTED),
     ).exclude(item__status=Item.Status.BINNED)
+    if not (names := campaign.game.options.values()):
+        return []
     counts = dict(standing.values_list("value").annotate(n=Count("*")))
-    return [{"name": name, "items": counts.get(name, 0)} for name, _text in campaign.game.prompts]
+    return [{"name": name, "items": counts.get(name, 0)} for name in names]
 
 
 def model_state(campaign: Campaign) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class ProbeProgress(NamedTuple):
 def start_probe(
     *, campaign: Campaign, by: User | None, items: int = USUAL_ITEMS, people: int = FEWEST_RATERS
 ) -> None:
+    categories_game(campaign)
     if not (FEWEST_ITEMS <= items <= MOST_ITEMS and FEWEST_RATERS <= people <= MOST_RATERS):
         raise ValidationError(
             _("A probe asks %(people)s people about %(items)s items.")

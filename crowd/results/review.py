@@ -44,19 +44,34 @@ class Opinion(NamedTuple):
     shares: dict[str, float]
 
 
+class Certainty(NamedTuple):
+    """What someone knows for certain, and how."""
+
+    value: Any
+    words: list[str]
+    reason: str
+
+
 @dataclass(frozen=True)
 class Comparison:
     """One question, with the three opinions on it."""
 
     question: Question
+    asked: str
     model: Opinion | None
     joint: Opinion | None
     votes: dict[str, float]
     answers: int
     ambiguous: int
     reasons: list[str]
+    certain: list[Certainty]
+    values: list[Any]
     final: Opinion | None
     verified: bool
+
+    @property
+    def ask(self) -> Any:
+        return self.question.campaign.game.card(self.question.context, None)
 
 
 def pile_of(
@@ -95,22 +110,30 @@ def compare(campaign: Campaign, pks: Sequence[int]) -> list[Comparison]:
         value = game.result(belief)
         return Opinion(game.plain(value), game.words(value), game.shares(belief))
 
-    return [
-        Comparison(
+    def comparison(question: Question, answers: list[Answer]) -> Comparison:
+        values = [answer.value for answer in answers]
+        return Comparison(
             question=question,
+            asked=game.describe(question.context),
             model=opinion(question.prior),
             joint=opinion(question.belief),
-            votes=game.shares(game.tally([answer.value for answer in said[question.pk]])),
-            answers=len(said[question.pk]),
-            ambiguous=sum(answer.is_ambiguous for answer in said[question.pk]),
-            reasons=[answer.reason for answer in said[question.pk] if answer.reason][:MAX_REASONS],
+            votes=game.shares(game.tally(values)) if values else {},
+            answers=len(answers),
+            ambiguous=sum(answer.is_ambiguous for answer in answers),
+            reasons=[a.reason for a in answers if a.reason and not a.is_certain][:MAX_REASONS],
+            certain=[
+                Certainty(game.plain(answer.value), game.words(answer.value), answer.reason)
+                for answer in answers
+                if answer.is_certain
+            ],
+            values=values,
             final=Opinion(game.plain(question.final), game.words(question.final), {})
             if question.review
             else None,
             verified=game.verified,
         )
-        for question in (questions[pk] for pk in pks if pk in questions)
-    ]
+
+    return [comparison(questions[pk], said[pk]) for pk in pks if pk in questions]
 
 
 def is_result(campaign: Campaign, belief: Any, value: Any) -> bool:

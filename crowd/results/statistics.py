@@ -13,10 +13,11 @@ from crowd.campaigns import sql
 from crowd.campaigns.beliefs import COUNTED_ANSWERS
 from crowd.campaigns.models import Campaign
 from crowd.games.categories import Categories
-from crowd.games.protocol import MIN_AUDIT
+from crowd.games.protocol import MIN_AUDIT, Game
 from crowd.results.audit import audit_count
 from crowd.results.models import Report
 from mlcore.crowd import Votes, agreement, scores
+from mlcore.crowd.scoring import wilson
 
 SOURCES = ("model", "crowd", "joint")
 
@@ -29,7 +30,7 @@ def categories_game(campaign: Campaign) -> Categories:
 
 def accuracy_of(campaign: Campaign) -> dict[str, Any]:
     """The accuracy comes from the audit alone. Labels that staff picked are scored apart."""
-    game, count = categories_game(campaign), audit_count(campaign)
+    game, count = campaign.game, audit_count(campaign)
     checks = Report.objects.filter(campaign=campaign).values_list("checks", flat=True).first() or []
     audit, picked = (
         {name: score(game, [c for c in checks if c["audit"] is drawn], name) for name in SOURCES}
@@ -52,7 +53,17 @@ def accuracy_of(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def score(game: Categories, checks: list[dict[str, Any]], source: str) -> dict[str, Any] | None:
+def score(game: Game, checks: list[dict[str, Any]], source: str) -> dict[str, Any] | None:
+    if isinstance(game, Categories):
+        return score_categories(game, checks, source)
+    right = [game.agrees(game.result(c[source]), c["known"]) for c in checks if c[source]]
+    found = wilson(sum(right), len(right))
+    return found and {"n_items": len(right), "accuracy": asdict(found)}
+
+
+def score_categories(
+    game: Categories, checks: list[dict[str, Any]], source: str
+) -> dict[str, Any] | None:
     checks = [check for check in checks if game.row(check[source])]
     if not checks:
         return None
@@ -87,7 +98,9 @@ def votes_of(campaign: Campaign, *, probed_only: bool = False) -> Votes:
 
 
 def agreement_of(campaign: Campaign) -> dict[str, Any] | None:
-    """None until two people have answered about the same item."""
+    """None until two people have picked categories for the same item."""
+    if not isinstance(campaign.game, Categories):
+        return None
     game, votes = categories_game(campaign), votes_of(campaign)
     if len(np.unique(votes.item)) == len(votes):
         return None

@@ -11,6 +11,7 @@ from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Lesson
 from crowd.results.embedding import picture_vectors, prompt_vectors
 from crowd.results.evidence import Snapshot, read_evidence
+from crowd.results.inputs import cover_of, texts_of
 from crowd.results.models import Report
 from crowd.results.refit import rest_after
 
@@ -24,19 +25,7 @@ def train(campaign: Campaign) -> None:
     snapshot = read_evidence(campaign)
     if not snapshot.questions:
         return
-    pks = [row.id for row in snapshot.questions]
-    targets, weights = what_people_said(campaign, snapshot)
-    words = "item__title", "item__description", "item__reading__topics"
-    catalogue = campaign.questions.values_list("pk", *words)
-    texts = {pk: "\n".join(filter(None, parts)).strip() for pk, *parts in catalogue}
-    lesson = Lesson(
-        ids=np.array(pks),
-        pictures=picture_vectors(campaign, pks),
-        texts=[texts.get(pk, "") for pk in pks],
-        targets=targets,
-        weights=np.array(weights),
-        prompts=prompt_vectors(campaign),
-    )
+    lesson = lesson_of(campaign, snapshot)
     version = Report.objects.get_or_create(campaign=campaign)[0].model_version + 1
     sql.run_in_batches(
         "UPDATE campaigns_question SET prior = %s, prior_version = %s, prior_fold = %s,"
@@ -55,8 +44,25 @@ def train(campaign: Campaign) -> None:
     Report.objects.filter(campaign=campaign).update(
         model_version=version,
         trained_through=snapshot.last_answer,
-        trained_on=sum(weight > 0 for weight in weights),
+        trained_on=int((lesson.weights > 0).sum()),
         next_training_at=rest_after(started, at_least=30),
+    )
+
+
+def lesson_of(campaign: Campaign, snapshot: Snapshot | None = None) -> Lesson:
+    """All that a model may learn from, with a row for each question in the order of their ids."""
+    snapshot = snapshot or read_evidence(campaign)
+    pks = [row.id for row in snapshot.questions]
+    targets, weights = what_people_said(campaign, snapshot)
+    pictures = picture_vectors(campaign, pks)
+    return Lesson(
+        ids=np.array(pks),
+        pictures=pictures,
+        texts=texts_of(campaign, pks, pictures),
+        targets=targets,
+        weights=np.array(weights),
+        prompts=prompt_vectors(campaign),
+        open_picture=lambda row: cover_of(pks[row]),
     )
 
 

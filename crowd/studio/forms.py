@@ -10,26 +10,7 @@ from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
 
 from crowd.campaigns.models import Audience, Campaign
-from crowd.games.categories.settings import (
-    MAX_CATEGORIES,
-    MAX_DESCRIPTION,
-    MAX_NAME,
-    default_categories,
-)
 from crowd.results.review import PILES
-from mlcore.crowd import FUSIONS, METHODS
-
-METHOD_NAMES = {
-    "bayes": _("Learn who is reliable (recommended)"),
-    "majority": _("Plain majority"),
-    "weighted": _("Weighted majority"),
-    "dawid-skene": _("Dawid-Skene"),
-}
-FUSION_NAMES = {
-    "auto": _("Whichever measures better (recommended)"),
-    "bayes": _("The model as a first opinion (Bayesian)"),
-    "sum": _("Weighted sum"),
-}
 
 
 class PercentField(forms.FloatField):
@@ -42,30 +23,7 @@ class PercentField(forms.FloatField):
         return round((super().clean(value) or 0) / 100, 6)
 
 
-class CategoryForm(forms.Form):
-    key = forms.CharField(required=False, widget=forms.HiddenInput)
-    name = forms.CharField(label=_("Name"), required=False, max_length=MAX_NAME)
-    description = forms.CharField(
-        label=_("What belongs in it"),
-        required=False,
-        max_length=MAX_DESCRIPTION,
-        widget=forms.Textarea({"rows": 2}),
-    )
-    retired = forms.BooleanField(required=False)
-
-
-CategoryFormSet = forms.formset_factory(
-    CategoryForm, extra=0, max_num=MAX_CATEGORIES, validate_max=True
-)
-
-
 class CampaignForm(forms.ModelForm[Campaign]):
-    multiple = forms.TypedChoiceField(
-        label=_("How many categories can one item have?"),
-        choices=[(True, _("As many as fit")), (False, _("Exactly one"))],
-        coerce=lambda text: text == "True",
-        widget=forms.RadioSelect,
-    )
     shown = forms.MultipleChoiceField(
         label=_("What volunteers read beside the picture"),
         required=False,
@@ -73,16 +31,9 @@ class CampaignForm(forms.ModelForm[Campaign]):
     )
     accuracy = PercentField(
         label=_("Accuracy wanted, in percent"),
-        help_text=_("For each category’s yes or no. More accuracy takes more answers."),
+        help_text=_("More accuracy takes more answers."),
         min_value=60,
         max_value=99.9,
-    )
-    method = forms.ChoiceField(
-        label=_("How answers are merged"), choices=[(m, METHOD_NAMES.get(m, m)) for m in METHODS]
-    )
-    fusion = forms.ChoiceField(
-        label=_("How the model is weighed in"),
-        choices=[(f, FUSION_NAMES.get(f, f)) for f in FUSIONS],
     )
     topic_column = forms.ChoiceField(
         label=_("Column that names each item’s topic"),
@@ -93,7 +44,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
 
     MORE = (
         *("accuracy", "max_answers", "fixed_answers", "budget", "model_may_settle", "deadline"),
-        *("min_seconds", "method", "fusion", "topic_column", "required_topic"),
+        *("min_seconds", "topic_column", "required_topic"),
     )
 
     class Meta:
@@ -119,10 +70,11 @@ class CampaignForm(forms.ModelForm[Campaign]):
 
     def __init__(self, data: QueryDict | None, *, campaign: Campaign) -> None:
         """`campaign` is unsaved in the wizard's first step."""
-        settings = campaign.settings or {"multiple": True, "categories": default_categories()}
-        initial = {**settings, "revision_seen": campaign.revision}
-        super().__init__(data, instance=copy(campaign), initial=initial)
-        self.categories = CategoryFormSet(data, initial=settings["categories"], prefix="category")
+        super().__init__(
+            data, instance=copy(campaign), initial={"revision_seen": campaign.revision}
+        )
+        self.own = campaign.game.settings_form(data, initial=campaign.settings)
+        self.own_more: tuple[str, ...] = getattr(self.own, "MORE", ())
         columns = campaign.collection.columns
         fields: dict[str, Any] = self.fields
         fields["topic_column"].choices = [("", _("None")), *((name, name) for name in columns)]
@@ -135,8 +87,12 @@ class CampaignForm(forms.ModelForm[Campaign]):
             del fields["audience"]  # Starting asks for it.
 
     @property
+    def first(self) -> list[forms.BoundField]:
+        return [field for field in self.own if field.name not in self.own_more]
+
+    @property
     def more(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.MORE]
+        return [*(self[name] for name in self.MORE), *(self.own[name] for name in self.own_more)]
 
     @property
     def shows_columns(self) -> bool:
@@ -144,26 +100,24 @@ class CampaignForm(forms.ModelForm[Campaign]):
 
     @property
     def more_has_errors(self) -> bool:
-        return any(name in self.errors for name in self.MORE)
+        return any(field.errors for field in self.more)
 
     @property
     def is_outdated(self) -> bool:
         return self.cleaned_data.get("revision_seen") not in (None, self.instance.revision)
 
     def clean(self) -> None:
-        if not self.categories.is_valid():
-            raise ValidationError(_("Check the categories below."))
+        if not self.own.is_valid():
+            problems = list(self.own.non_field_errors())
+            raise ValidationError(problems or _("Nothing is saved yet. See what is marked below."))
         if self.is_outdated:
-            raise ValidationError(_("Someone changed the categories meanwhile."))
+            raise ValidationError(_("Someone changed the settings meanwhile."))
 
     def options(self) -> dict[str, Any]:
         """The arguments of `create_campaign` and `update_campaign`."""
         options = {**self.cleaned_data}
         del options["revision_seen"]
-        settings = {name: options.pop(name) for name in ("multiple", "method", "fusion")}
-        rows = [{**form.initial, **form.cleaned_data} for form in self.categories]
-        kept = [row for row in rows if row.get("name") and not row.get("retired")]
-        return {**options, "settings": {**settings, "categories": kept}}
+        return {**options, "settings": self.own.cleaned_data}
 
     def refuse(self, error: ValidationError) -> None:
         for name, errors in getattr(error, "error_dict", {None: [error]}).items():
@@ -202,9 +156,8 @@ class PileForm(forms.Form):
 
     def __init__(self, data: QueryDict, *, campaign: Campaign) -> None:
         super().__init__(data)
-        active = [c for c in campaign.settings["categories"] if not c["retired"]]
         category: Any = self.fields["category"]
-        category.choices = [("", _("Any")), *((c["key"], c["name"]) for c in active)]
+        category.choices = [("", _("Any")), *campaign.game.options.items()]
 
     def filters(self) -> dict[str, Any]:
         self.is_valid()

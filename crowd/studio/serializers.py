@@ -48,7 +48,7 @@ class CuratedCampaignSerializer(OpenCampaignSerializer):
     class Meta(OpenCampaignSerializer.Meta):
         fields = (
             *OpenCampaignSerializer.Meta.fields[:-1],
-            *("collection", "audience", "link", "revision", *RULES),
+            *("collection", "scope", "audience", "link", "revision", *RULES),
         )
 
     def get_link(self, campaign: Campaign) -> str | None:
@@ -58,8 +58,9 @@ class CuratedCampaignSerializer(OpenCampaignSerializer):
 class CampaignChangeSerializer(serializers.ModelSerializer[Campaign]):
     settings = serializers.DictField(
         required=False,
-        help_text="`categories` (names, or objects with `key`, `name` and `description`; one that "
-        "is left out is retired), `multiple`, `method` and `fusion`.",
+        help_text="The game's own. For categories: `categories` (names, or objects with `key`, "
+        "`name` and `description`; one that is left out is retired), `multiple`, `method` and "
+        "`fusion`.",
     )
     shown = serializers.ListField(child=serializers.CharField(), required=False)
     categories = serializers.ListField(
@@ -83,7 +84,7 @@ class NewCampaignSerializer(CampaignChangeSerializer):
     game = serializers.CharField(source="game_name", required=False)
 
     class Meta(CampaignChangeSerializer.Meta):
-        fields = ("collection", "slug", "game", *CampaignChangeSerializer.Meta.fields)
+        fields = ("collection", "slug", "game", "scope", *CampaignChangeSerializer.Meta.fields)
 
 
 class CampaignStartSerializer(serializers.Serializer):
@@ -102,6 +103,7 @@ class StaffCardSerializer(serializers.Serializer):
     description = serializers.CharField()
     details = ShownColumnSerializer(many=True)
     media_url = serializers.CharField(allow_null=True)
+    ask = serializers.JSONField(allow_null=True)
     revision = serializers.IntegerField()
 
 
@@ -123,8 +125,9 @@ class LabelSerializer(BlindQuestionSerializer):
     explanation = serializers.CharField()
     is_example = serializers.BooleanField()
 
-    def plain_value(self, question: Question) -> list[str]:
-        return list(question.campaign.game.plain(question.known))
+    @extend_schema_field(serializers.JSONField)
+    def plain_value(self, question: Question) -> Any:
+        return question.campaign.game.plain(question.known)
 
 
 class DecisionSerializer(serializers.Serializer):
@@ -173,17 +176,25 @@ class OpinionSerializer(serializers.Serializer):
     shares = serializers.DictField(child=serializers.FloatField())
 
 
+class CertaintySerializer(serializers.Serializer):
+    value = serializers.JSONField()
+    words = serializers.ListField(child=serializers.CharField())
+    reason = serializers.CharField()
+
+
 class ComparisonSerializer(serializers.Serializer):
     question = serializers.IntegerField(source="question.pk")
     item = serializers.IntegerField(source="question.item_id")
     identifier = serializers.CharField(source="question.item.identifier")
     title = serializers.CharField(source="question.item.title")
     state = serializers.CharField(source="question.state")
+    asked = serializers.CharField(help_text="Where an item has several questions.")
     model = OpinionSerializer(allow_null=True)
     votes = serializers.DictField(child=serializers.FloatField(), help_text="Vote shares.")
     answers = serializers.IntegerField()
     ambiguous = serializers.IntegerField()
     reasons = serializers.ListField(child=serializers.CharField())
+    certain = CertaintySerializer(many=True)
     joint = OpinionSerializer(allow_null=True)
     confidence = serializers.FloatField(source="question.confidence", allow_null=True)
     verified = serializers.BooleanField(help_text="Whether an audit backs the confidence.")
@@ -199,7 +210,7 @@ class PileSerializer(serializers.Serializer):
     )
 
     def validate_category(self, key: str) -> str:
-        keys = [category["key"] for category in self.context["campaign"].settings["categories"]]
+        keys = list(self.context["campaign"].game.options)
         return str(serializers.ChoiceField(keys).run_validation(key))
 
 

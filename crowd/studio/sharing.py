@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from crowd.campaigns.masking import shown_texts
+from crowd.campaigns.masking import question_texts
 from crowd.campaigns.models import Campaign, Question
 from crowd.results.drawing import live_questions, shuffled
 from crowd.visitors.links import address_of, kind_of
@@ -26,14 +26,17 @@ def share_link(campaign: Campaign, request: HttpRequest | None = None) -> str | 
 
 
 def card_of(
-    campaign: Campaign, question: Question, *, route: str = "archive:media"
+    campaign: Campaign, question: Question, *, route: str = "archive:media", as_played: bool = False
 ) -> dict[str, Any]:
-    """A question as a volunteer sees it, with no more of the catalogue than they do."""
+    """A question as a volunteer sees it, with no more of the catalogue than they do.
+
+    Staff label blind, so the model has a part in it only `as_played`.
+    """
     item = question.item
     return {
         "media_url": reverse(route, args=[item.cover_id, "web"]) if item.cover_id else None,
-        "ask": campaign.game.card(question.context, question.prior),
-        **shown_texts(campaign, item.title, item.description, item.record, question.context),
+        "ask": campaign.game.card(question.context, question.prior if as_played else None),
+        **question_texts(campaign, question),
         "revision": campaign.revision,
     }
 
@@ -42,6 +45,9 @@ def preview_cards(campaign: Campaign, *, route: str = "archive:media") -> list[d
     some = shuffled(live_questions(campaign), campaign, "preview").values_list("pk", flat=True)
     questions = Question.objects.filter(pk__in=list(some[:PREVIEWED])).select_related("item")
     return [
-        {"token": f"preview-{question.pk}", **card_of(campaign, question, route=route)}
+        {
+            "token": f"preview-{question.pk}",
+            **card_of(campaign, question, route=route, as_played=True),
+        }
         for question in questions
     ]

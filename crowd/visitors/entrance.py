@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from citystories.accounts.models import User
 from citystories.accounts.permissions import Visitor
 from citystories.archive.models import Item
+from crowd.campaigns.masking import question_texts
 from crowd.campaigns.models import Audience, Campaign, Link, Question
 from crowd.campaigns.seats import join
 from crowd.visitors.models import Kiosk
@@ -41,10 +42,8 @@ class Entrance:
         """The first examples, with no more of the catalogue than an offer would show."""
         return [
             {
-                "title": example.item.title if "title" in self.campaign.shown else "",
-                "description": example.item.description
-                if "description" in self.campaign.shown
-                else "",
+                **question_texts(self.campaign, example),
+                "asked": self.campaign.game.describe(example.context),
                 "media_url": self.address("example", example.pk) if example.item.cover_id else None,
                 "answer": self.campaign.game.words(example.known),
                 "explanation": example.explanation,

@@ -65,4 +65,5 @@ def test_the_classifier_reads_labels_and_categories(dbpedia, make_campaign, run_
     run_jobs()
     monkeypatch.setattr(type(campaign.game), "predict", lambda _, x: lessons.append(x) or [])
     train(campaign)
-    assert "Geneva Festival; Event; Summer festivals" in lessons[0].texts[0]
+    assert "Geneva Festival" in lessons[0].texts.entities[0]
+    assert "Event; Summer festivals" in lessons[0].texts.topics[0]

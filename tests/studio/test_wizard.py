@@ -12,7 +12,7 @@ from tests.campaign_fixtures import truth_of
 
 def untouched(form):
     """What a browser would post of the form as it was drawn."""
-    parts = [form, form.categories.management_form, *form.categories]
+    parts = [form, form.own, form.own.categories.management_form, *form.own.categories]
     values = {field.html_name: field.value() for part in parts for field in part}
     values = {name: v for name, v in values.items() if v is not None and v is not False}
     return {"method": "bayes", "fusion": "auto", "multiple": "False", **values}

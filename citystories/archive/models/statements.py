@@ -68,5 +68,7 @@ def value_text(value: object) -> str:
     if isinstance(value, dict):
         if value.keys() >= {"from", "to"}:
             return f"{value['from'] or '..'}/{value['to'] or '..'}"
+        if value.keys() >= {"latitude", "longitude"}:
+            value = {key: value[key] for key in ("name", "latitude", "longitude") if key in value}
         return ", ".join(map(str, value.values()))
     return str(value)

@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name='question',
             name='known_source',
-            field=models.CharField(blank=True, choices=[('staff', 'Staff'), ('catalogue', 'Catalogue'), ('audit', 'Audit'), ('experts', 'Experts'), ('game', 'Game')], max_length=10),
+            field=models.CharField(blank=True, choices=[('staff', 'Staff'), ('catalogue', 'Catalogue'), ('audit', 'Audit'), ('experts', 'Experts'), ('game', 'Game'), ('doubted', 'Doubted')], max_length=10),
         ),
         migrations.AlterField(
             model_name='question',

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from numpy.typing import NDArray
 
 from crowd.games.categories import settings as category_settings
+from crowd.games.categories.forms import CategoriesForm
 from crowd.games.protocol import (
     MIN_AUDIT,
     Belief,
@@ -27,6 +28,8 @@ from crowd.games.protocol import (
     Vote,
 )
 from mlcore.crowd import Merger, StoppingRule, Votes, fit, worth
+from mlcore.model.choice import DEFAULT_MODEL, predict_with
+from mlcore.model.examples import Examples
 from mlcore.standing import balanced_accuracy
 
 
@@ -35,6 +38,7 @@ class Categories(Game):
     field = "category"
     label = gettext_lazy("Categories")
     summary = gettext_lazy("Volunteers say what each picture shows.")
+    settings_form = CategoriesForm
     template = "games/categories.html"
 
     @classmethod
@@ -50,6 +54,10 @@ class Categories(Game):
     @cached_property
     def keys(self) -> list[str]:
         return [category["key"] for category in self.categories]
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {category["key"]: category["name"] for category in self.categories}
 
     @cached_property
     def multiple(self) -> bool:
@@ -74,7 +82,7 @@ class Categories(Game):
         return names | {category["key"]: category["key"] for category in everything}
 
     def read_form(self, data: QueryDict) -> Any:
-        return data.getlist("value")
+        return super().read_form(data) if data.get("said") else data.getlist("value")
 
     def read_cell(self, text: str) -> Any:
         # Names come first here: a spreadsheet knows nothing of keys.
@@ -263,19 +271,23 @@ class Categories(Game):
     def prompts(self) -> list[tuple[str, str]]:
         return [(category["name"], category["description"]) for category in self.categories]
 
-    def predict(self, lesson: Lesson) -> list[Prediction]:
-        from mlcore.model.classifier import predict  # Web processes do without scikit-learn.
-
-        found = predict(
-            lesson.pictures,
-            lesson.texts,
-            [f"{name}: {description}" for name, description in self.prompts],
-            lesson.prompts,
-            self.matrix(lesson.targets),
-            lesson.weights,
-            self.multiple,
-            lesson.ids,
+    def examples(self, lesson: Lesson) -> Examples:
+        return Examples(
+            ids=lesson.ids,
+            pictures=lesson.pictures,
+            texts=lesson.texts,
+            categories=[f"{name}: {description}" for name, description in self.prompts],
+            category_vectors=lesson.prompts,
+            labels=self.matrix(lesson.targets).astype(np.float32),
+            weights=lesson.weights.astype(np.float32),
+            multi=self.multiple,
+            features=lesson.features,
+            open_picture=lesson.open_picture,
         )
+
+    def predict(self, lesson: Lesson) -> list[Prediction]:
+        found = predict_with(self.settings.get("model", DEFAULT_MODEL), self.examples(lesson))
+        lesson.keep(found.model)
         return [
             Prediction(None if np.isnan(proba[0]) else self.belief_of(proba), int(fold), float(gap))
             for proba, fold, gap in zip(found.proba, found.fold, found.disagreement, strict=True)

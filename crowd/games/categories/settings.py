@@ -1,6 +1,7 @@
 """The game's settings. A category keeps its key for good, so answers outlive its renaming.
 
-{"multiple": true, "method": "bayes", "fusion": "auto",
+{"multiple": true, "method": "bayes", "fusion": "auto", "model": "default",
+ "hybrid": "joint", "transparency": "off", "is_side": false,
  "categories": [{"key", "name", "description", "added": revision, "retired": false}]}
 """
 
@@ -13,10 +14,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from mlcore.crowd import FUSIONS, METHODS
+from mlcore.hybrids.choosing import HYBRIDS, JOINT
+from mlcore.model.choice import DEFAULT_MODEL, MODELS
 
 MAX_CATEGORIES = 200
 MAX_NAME = 80
 MAX_DESCRIPTION = 400
+OFF, GUESS, CONFIDENCE = TRANSPARENCY = ("off", "guess", "confidence")
 
 DEFAULTS = {
     "place": (gettext_lazy("place"), gettext_lazy("A landscape, or a view of a town or village")),
@@ -47,11 +51,15 @@ def configure(
     wanted: dict[str, Any], *, current: dict[str, Any] | None, revision: int
 ) -> dict[str, Any]:
     """`wanted["categories"]` lists names, or dicts with a name. One left out is retired."""
-    settings = {"multiple": True, "method": "bayes", "fusion": "auto", **(current or {})}
+    settings = {"multiple": True, "method": "bayes", "fusion": "auto", "model": DEFAULT_MODEL}
+    settings |= {"hybrid": JOINT, "transparency": OFF, "is_side": False}
+    settings.update(current or {})
     if unknown := set(wanted) - {*settings, "categories"}:
         raise ValidationError(_("There is no setting “%s”.") % min(unknown))
     settings.update(wanted)
-    for name, choices in (("multiple", (True, False)), ("method", METHODS), ("fusion", FUSIONS)):
+    options = {"multiple": (True, False), "method": METHODS, "fusion": FUSIONS, "model": MODELS}
+    options |= {"hybrid": HYBRIDS, "transparency": TRANSPARENCY, "is_side": (True, False)}
+    for name, choices in options.items():
         if settings[name] not in list(choices):
             raise ValidationError(
                 _("“%(name)s” must be one of: %(choices)s.")

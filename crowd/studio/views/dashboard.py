@@ -47,7 +47,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "unit": unit,
         "activity": activity,
         "busiest": max((count for _time, count in activity), default=0),
-        "commonest": max(category["items"] for category in overview["categories"]),
+        "commonest": max((row["items"] for row in overview["categories"]), default=0),
         "dearest": max(overview["savings"]["answers"], *costs),
     }
     return render(request, "studio/dashboard.html", context)

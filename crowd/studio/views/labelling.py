@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
@@ -32,7 +32,7 @@ def easel(campaign: Campaign, question: Question | None) -> dict[str, Any]:
         "game": campaign.game,
         "question": question,
         "card": question and card_of(campaign, question),
-        "chosen": campaign.game.plain(question.known) if question and question.known else [],
+        "chosen": campaign.game.plain(question.known) if question and question.known else None,
     }
 
 
@@ -87,7 +87,14 @@ def labelled(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context = {
         "campaign": campaign,
         "page": page,
-        "rows": [(question, campaign.game.words(question.known)) for question in page],
+        "rows": [
+            (
+                question,
+                campaign.game.describe(question.context),
+                campaign.game.words(question.known),
+            )
+            for question in page
+        ],
         "from_column": known.filter(known_source=Question.Known.CATALOGUE).count(),
     }
     return render(request, "studio/labelled.html", context)
@@ -95,6 +102,8 @@ def labelled(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 @campaign_page
 def column(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    if not campaign.game.options:
+        raise Http404
     name = request.GET.get("column", "")
     context: dict[str, Any] = {"campaign": campaign, "column": name, "as_new": AS_NEW}
     with refusals_shown(request):

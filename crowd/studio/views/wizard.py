@@ -13,9 +13,10 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.permissions import person, requires
 from citystories.archive.models import Collection
 from crowd.campaigns import lifecycle
-from crowd.campaigns.models import Campaign
+from crowd.campaigns.models import Campaign, Question
 from crowd.campaigns.progress import progress_of
-from crowd.results.labels import LABELS_WANTED, labelled
+from crowd.games import DEFAULT_GAME, GAMES
+from crowd.results.labels import LABELS_WANTED, choose_examples, labelled
 from crowd.studio.forms import CampaignForm, StartForm
 from crowd.studio.sharing import preview_cards
 from crowd.studio.views.pages import campaign_page, refusals_shown
@@ -33,23 +34,50 @@ def new(request: HttpRequest) -> HttpResponse:
     if not (slug := request.GET.get("collection", "")):
         return render(request, "studio/choose.html", {"collections": collections})
     collection = get_object_or_404(collections, slug=slug)
+    game_name, scope = request.GET.get("game") or DEFAULT_GAME, request.GET.get("scope", "")
     # The back button leads here from the draft that was just made: go on with that one.
-    drafts = collection.campaigns.filter(status=Campaign.Status.DRAFT)
+    drafts = collection.campaigns.filter(
+        status=Campaign.Status.DRAFT, game_name=game_name, scope=scope
+    )
     begun = drafts.filter(pk=request.session.get("draft", 0)).first()
-    if begun and not labelled(begun).exists():
+    if begun and not labelled(begun).exclude(known_source=Question.Known.GAME).exists():
         return redirect("studio:settings", begun.slug, preserve_request=True)
-    draft = Campaign(collection=collection, title=collection.title)
+    try:
+        draft = lifecycle.sketch_campaign(collection=collection, game_name=game_name, scope=scope)
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+        if (game_name, scope) == (DEFAULT_GAME, ""):
+            return redirect("studio:home")
+        return redirect(f"{reverse('studio:new')}?collection={collection.slug}")
     form = CampaignForm(request.POST or None, campaign=draft)
     if form.is_valid():
         try:
             made = lifecycle.create_campaign(
-                collection=collection, by=person(request), **form.options()
+                collection=collection,
+                by=person(request),
+                game_name=game_name,
+                scope=scope,
+                **form.options(),
             )
             request.session["draft"] = made.pk
-            return redirect("studio:label", made.slug)
+            choose_examples(campaign=made, by=person(request))
+            return redirect(second_step(made), made.slug)
         except ValidationError as error:
             form.refuse(error)
-    return render(request, "studio/new.html", {"campaign": draft, "form": form})
+    context = {
+        "campaign": draft,
+        "form": form,
+        # Made, since a template would call a class.
+        "games": [game({}) for game in GAMES.values() if not game.is_advanced],
+        "more_games": [game({}) for game in GAMES.values() if game.is_advanced],
+    }
+    return render(request, "studio/new.html", context)
+
+
+def second_step(draft: Campaign) -> str:
+    """Staff label a few, unless the game makes its own gold or they could only guess."""
+    has_gold = labelled(draft).filter(known_source=Question.Known.GAME).exists()
+    return "studio:start" if has_gold or draft.game.takes_knowledge else "studio:label"
 
 
 @campaign_page
@@ -60,7 +88,7 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         try:
             lifecycle.update_campaign(campaign=campaign, by=person(request), **form.options())
             messages.success(request, _("Saved."))
-            return redirect("studio:label" if is_draft else "studio:settings", campaign.slug)
+            return redirect(second_step(campaign) if is_draft else "studio:settings", campaign.slug)
         except ValidationError as error:
             form.refuse(error)
     context = {
@@ -101,7 +129,7 @@ def start(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "known": labelled(campaign).count(),
         "wanted": LABELS_WANTED,
         "to_ask": progress.open,
-        "left_out": campaign.collection.items.count() - progress.total,
+        "left_out": campaign.collection.items.exclude(questions__campaign=campaign).count(),
     }
     return render(request, "studio/start.html", context)
 

@@ -11,7 +11,8 @@ async function start(root) {
   const said = root.querySelector("[name=said]");
   const note = () => (said.value = JSON.stringify(controls.read()) ?? "");
   root.addEventListener("change", note);
-  controls.show(offer, value ?? undefined);
+  // Boxes that were ticked before this script came stay as they are.
+  if (!root.querySelector("[name=value]:checked")) controls.show(offer, value ?? undefined);
   root.dispatchEvent(new Event("change", { bubbles: true }));
   root.closest("form").addEventListener("submit", note, { capture: true });
 }

@@ -4,8 +4,10 @@ import "../keys.js";
 const form = document.querySelector(".easel");
 const save = document.getElementById("save");
 
+const isBlank = () => ["", "[]"].includes(form.elements.said.value);
+
 function labelSave() {
-  const blank = !form.querySelector("[name=value]:checked");
+  const blank = isBlank();
   const whenBlank = form.querySelector("[data-empty]")?.dataset.empty;
   save.firstElementChild.textContent = (blank && whenBlank) || save.dataset.label;
   save.classList.toggle("quiet", blank);
@@ -19,9 +21,9 @@ if (form) {
     if (target.open) target.querySelector("input").focus();
   });
   addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.target.matches("a, button, summary")) return;
+    if (event.key !== "Enter" || event.defaultPrevented || event.target.matches("a, button, summary")) return;
     event.preventDefault();
     // With nothing ticked, a second press would label the next photo unseen.
-    if (!event.repeat && form.querySelector("[name=value]:checked")) save.click();
+    if (!event.repeat && !isBlank()) save.click();
   });
 }

@@ -14,7 +14,8 @@ from citystories.jobs.runner import run_now
 from crowd.campaigns import lifecycle
 from crowd.campaigns.known import load_column, load_file
 from crowd.campaigns.models import Audience, Campaign
-from crowd.results.labels import choose_examples
+from crowd.games import DEFAULT_GAME, GAMES
+from crowd.results.labels import choose_examples, labelled
 from crowd.results.overview import overview_of
 from crowd.results.statistics import agreement_of
 from crowd.studio.sharing import share_link
@@ -36,7 +37,11 @@ class Command(commands.Command):
         for action in actions.choices.values():
             action.add_argument("slug", metavar="SLUG")
         create.add_argument("--collection", required=True, metavar="SLUG")
-        create.add_argument("--game", default="categories", metavar="NAME")
+        create.add_argument("--game", default=DEFAULT_GAME, metavar="NAME", help=", ".join(GAMES))
+        create.add_argument(
+            "--scope", default="", metavar="QUERY", help="a search: q=mill&decade=1910"
+        )
+        create.add_argument("--settings", type=json.loads, metavar="JSON", help="the game's own")
         create.add_argument("--title", default="", help="default: the collection's")
         create.add_argument("--categories", metavar="a,b,c", help="default: the usual five")
         create.add_argument("--single", action="store_true", help="one category for each item")
@@ -72,7 +77,11 @@ class Command(commands.Command):
             self.stdout.write(f"{campaign.slug} is {campaign.status}.")
 
     def create(self, options: dict[str, Any]) -> None:
-        settings: dict[str, Any] = {"multiple": False} if options["single"] else {}
+        settings = options["settings"] or {}
+        if not isinstance(settings, dict):
+            raise CommandError('--settings must be a JSON object: {"name": "value"}.')
+        if options["single"]:
+            settings["multiple"] = False
         if options["categories"] is not None:
             names = options["categories"].split(",")
             settings["categories"] = [name for name in names if name.strip()]
@@ -85,26 +94,29 @@ class Command(commands.Command):
             slug=options["slug"],
             title=options["title"],
             game_name=options["game"],
+            scope=options["scope"],
             settings=settings,
             **({} if seconds is None else {"min_seconds": seconds}),
         )
         try:
-            known = self.load_known(campaign, options["gold"], options["gold_column"])
+            self.load_known(campaign, options["gold"], options["gold_column"])
         except Exception:  # So that the same command works once the file is mended.
             lifecycle.delete_campaign(campaign=campaign, by=None)
             raise
+        choose_examples(campaign=campaign, by=None)
+        known = labelled(campaign).count()
         self.stdout.write(
             f"Created {campaign.slug}: {campaign.questions.count()} items, {known} known answers. "
             f"Open it with: citystories campaign start {campaign.slug}"
         )
 
-    def load_known(self, campaign: Campaign, file: Path | None, column: str | None) -> int:
+    def load_known(self, campaign: Campaign, file: Path | None, column: str | None) -> None:
         if file:
             loaded, problems = load_file(campaign=campaign, path=file, by=None)
         elif column:
             loaded, problems = load_column(campaign=campaign, column=column, by=None)
         else:
-            return 0
+            return
         if not loaded:
             cause = problems[0] if problems else "The column is empty."
             raise CommandError(f"No known answer could be read. {cause}")
@@ -112,8 +124,6 @@ class Command(commands.Command):
             self.stderr.write(problem)
         if more := len(problems[PROBLEMS_PRINTED:]):
             self.stderr.write(f"And {more} more that were left out.")
-        choose_examples(campaign=campaign, by=None)
-        return loaded
 
     def report(self, campaign: Campaign, *, as_json: bool) -> None:
         if error := run_now(start_job("results.refit", campaign_id=campaign.pk)).error:
@@ -143,7 +153,8 @@ def lines_of(found: dict[str, Any]) -> Iterator[str]:
     yield f"Answers still needed: about {found['answers_to_come']}"
     for panel in savings["against"] if savings["items"] else ():
         yield f"Answers saved against a fixed {panel['fixed']}: {panel['saved']}"
-    yield "Results: " + ", ".join(f"{c['name']} {c['items']}" for c in found["categories"])
+    if found["categories"]:
+        yield "Results: " + ", ".join(f"{c['name']} {c['items']}" for c in found["categories"])
     yield f"Model: {found['model']['state']} {found['model']['error']}".rstrip()
     figure = "not measured"
     if accuracy["accuracy"]:

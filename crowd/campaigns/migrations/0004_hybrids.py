@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('campaigns', '0002_games'),
+        ('campaigns', '0003_cells'),
     ]
 
     operations = [
