@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.crowd.fusion import Fusion
+from mlcore.crowd.noise import Noise, Readings
 from mlcore.crowd.odds import logit
 from mlcore.crowd.prior import Prior
-from mlcore.crowd.scale import Scale, moments
+from mlcore.crowd.scale import Scale
 from mlcore.crowd.unclear import label_evidence
 from mlcore.crowd.votes import Bools, Floats, Kind, Params
 
@@ -39,6 +40,7 @@ class Merger:
         """The confidence that agreeing answers tend to: a crowd can be unanimous and wrong."""
         if self.kind == "number":
             self.scale = Scale(**shared["scale"])
+            self.noise = Noise(**shared.get("noise", {}))
         else:
             self.prior = Prior.from_params(self.kind, shared["prior"])
             self.fusion = Fusion.from_params(shared["fusion"])
@@ -50,7 +52,7 @@ class Merger:
         """The merger of a campaign that has not been fitted yet."""
         shared: Params = {"kind": kind, "n_labels": n_labels, "verified": False}
         if kind == "number":
-            newcomer = {"form": "Gaussian", "bias": 0.0, "variance": 1.0}
+            newcomer = {"form": "gauge", "bias": 0.0, "variance": 1.0, "wild": 0.0}
             return cls({**shared, "step": 1.0, "newcomer": newcomer, "scale": {}})
         coin = math.log(1 + 0.7 / 0.3 * (n_labels if kind == "single" else 2))
         prior = Prior.flat(kind, n_labels).to_params()
@@ -61,9 +63,11 @@ class Merger:
         self, answers: Sequence[Answer], model: ArrayLike | None = None, topic: int = -1
     ) -> Floats:
         """The probability of each label, given a question's answers and the model's prediction."""
-        evidence = np.zeros(
-            4 if self.kind == "number" else self.n_labels + (self._classes is not None)
-        )
+        opinion = None if model is None else np.asarray(model, dtype=np.float64)
+        if self.kind == "number":
+            readings = Readings.of(answers, self.shared["newcomer"])
+            return self.scale(self.noise.evidence(readings, 1)[0], opinion)
+        evidence = np.zeros(self.n_labels + (self._classes is not None))
         chosen = np.zeros(self.n_labels)
         n_answers = 0.0
         for value, worker, weight in answers:
@@ -75,16 +79,11 @@ class Merger:
             n_answers += weight
             if self._classes is not None:
                 chosen[value] += weight * on_topic
-        opinion = None if model is None else np.asarray(model, dtype=np.float64)
-        if self.kind == "number":
-            return self.scale(evidence, opinion)
         if self._classes is not None:
             evidence = label_evidence(evidence, chosen, self._classes, self.prior.frequency)
         return self.fusion(self.prior, evidence, np.asarray(n_answers), opinion)
 
     def _evidence(self, value: Any, worker: Params) -> Floats:
-        if self.kind == "number":
-            return moments(value, worker["bias"], worker["variance"])
         if self.kind == "multi":
             yes = worker.get("yes") or [worker["coin"]] * self.n_labels
             no = worker.get("no") or [-worker["coin"]] * self.n_labels
