@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from mlcore.crowd.estimators.gaussian import Gaussian
+from mlcore.crowd.estimators.gauge import Gauge
 from mlcore.crowd.held_out import folds
 from mlcore.crowd.result import VERIFIED_AT, Fit
 from mlcore.crowd.scale import Scale
@@ -19,10 +19,13 @@ def fit_numbers(
     """Weigh workers by their agreement, then put the crowd's scale right on the known answers."""
     if method not in ("bayes", "majority"):
         raise ValueError(f'numbers are merged by "bayes" or "majority" (the mean), not "{method}"')
-    workers = Gaussian(problem, equal=method == "majority")
-    evidence = workers.evidence(problem.votes, problem.n_items)
-    mean = float(problem.votes.value.mean()) if len(problem.votes) else 0.0
-    start = Scale(tolerance or workers.spread**0.5 / 2, mean, workers.spread)
+    n_items, n_workers = problem.n_items, problem.n_workers
+    if method == "majority":
+        workers = Gauge(problem.votes, n_items=n_items, n_workers=n_workers, is_plain=True)
+    else:  # Nothing is known of where a file's numbers come from, so weighing must prove itself.
+        workers = Gauge.best(problem.votes, n_items=n_items, n_workers=n_workers, leaning=-2)
+    evidence = workers.noise.evidence(workers.readings, n_items)
+    start = Scale(tolerance or workers.spread**0.5 / 2, workers.mean, workers.spread)
     truth = problem.known[:, 0]
     usable = np.flatnonzero(~np.isnan(truth) & (problem.answers > 0))
 
@@ -39,7 +42,7 @@ def fit_numbers(
         alone = np.where(np.isnan(model), np.nan, scale(np.zeros_like(evidence), model))
 
     def worker(index: int) -> Params:
-        return {"form": "Gaussian", **workers.worker(index)}
+        return {"form": "gauge", **workers.worker(index)}
 
     shared = {
         "kind": "number",
@@ -48,6 +51,7 @@ def fit_numbers(
         "step": float(1 / (scale.slope**2 * workers.variance[-1])),
         "newcomer": worker(-1),
         "scale": asdict(scale),
+        "noise": asdict(workers.noise),
     }
     return Fit(proba, crowd, alone, shared, worker, workers.skill)
 
