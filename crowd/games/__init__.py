@@ -3,6 +3,7 @@
 from crowd.games.categories import Categories
 from crowd.games.protocol import Game
 from crowd.games.tags import Tags
+from crowd.games.year import YearFinder
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Categories, Tags)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Categories, YearFinder, Tags)}
 DEFAULT_GAME = Categories.name
