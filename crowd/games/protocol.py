@@ -255,6 +255,10 @@ class Game(ABC):
         """Whether a value counts as right beside a known one, a result or someone else's."""
         return self.closeness(value, other) == 1
 
+    def confirms(self, value: Value, other: Value) -> bool:
+        """Whether someone else's answer earns this one the bonus. Vagueness must not help."""
+        return self.agrees(value, other)
+
     def reward(self, value: Value, known: Value) -> float:
         """The multiple of a right answer's points that it earns on gold."""
         return self.closeness(value, known)

@@ -52,7 +52,7 @@ def confirmed(campaign: Campaign, questions: Collection[int]) -> dict[int, list[
     for group in groups.values():
         for given in group:
             others = [other.value for other in group if other.is_witness and other != given]
-            same = sum(game.agrees(given.value, other) for other in others)
+            same = sum(game.confirms(given.value, other) for other in others)
             if same and not given.is_paid and 2 * same >= len(others):
                 found[given.participation].append(given.id)
     return found
