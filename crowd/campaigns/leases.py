@@ -89,19 +89,28 @@ def lease_next(seat: Seat) -> Held | None:
     for _attempt in range(3):
         found = candidates(seat)
         for candidate in found:
-            # The condition is the lease. Skipping a locked row, instead of waiting for it, keeps
-            # two volunteers who each hold the other's next question from a deadlock.
-            if sql.run(
-                "UPDATE campaigns_question SET leased = leased + 1 WHERE id = (SELECT id FROM"
-                f" campaigns_question WHERE id = %s AND leased < wanted{sql.skip_locked()})",
-                candidate.id,
-            ):
+            if take(candidate.id):
                 seat.cursor, seat.last_topic = candidate.priority, candidate.topic
                 return make_offer(seat, candidate.id, Purpose.REAL)
         if not found:
             break
     spend(seat.campaign, -1)
     return None
+
+
+def take(question_id: int, *, spare: int = 0) -> bool:
+    """Count one more offer as out, if the question wants it, or wants only `spare` fewer."""
+    # The condition is the lease. Skipping a locked row, instead of waiting for it, keeps two
+    # volunteers who each hold the other's next question from a deadlock.
+    return bool(
+        sql.run(
+            "UPDATE campaigns_question SET leased = leased + 1 WHERE id = (SELECT id FROM"
+            " campaigns_question WHERE id = %s AND wanted > 0 AND leased < wanted + %s"
+            f"{sql.skip_locked()})",
+            question_id,
+            spare,
+        )
+    )
 
 
 def has_work(seat: Seat) -> bool:
