@@ -27,7 +27,7 @@ def catalogue(folder, year=1968):
 def test_geneva_and_genf_find_geneve_also_after_another_import(dbpedia, run_jobs, tmp_path):
     call_command("import", catalogue(tmp_path), "--collection", "town", stdout=io.StringIO())
     run_jobs()
-    assert (found("Geneva"), dbpedia.asked) == ([], [])
+    assert (found("Genf"), dbpedia.asked) == ([], [])
     options = "--collection", "town"
     call_command("import", catalogue(tmp_path), *options, "--look-up-names", stdout=io.StringIO())
     call_command("link", *options, stdout=io.StringIO())
