@@ -102,7 +102,9 @@ def test_one_rule_guards_pages_search_api_and_pictures(
     assert ("Town" in client.get(reverse("explore:collections")).text) == sees
 
 
-def test_a_page_of_items_takes_a_fixed_number_of_queries(town, client, django_assert_max_num_queries):
+def test_a_page_of_items_takes_a_fixed_number_of_queries(
+    town, client, django_assert_max_num_queries
+):
     client.get(town.get_absolute_url())
     with django_assert_max_num_queries(9):
         client.get(town.get_absolute_url())
