@@ -1,0 +1,5 @@
+"""The Location-Finder: where was this taken?"""
+
+from crowd.games.location.game import Location
+
+__all__ = ["Location"]
