@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,8 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from PIL import Image
 
-from citystories.archive.models import Embedding, Media
+from citystories.archive.media.pictures import PictureError
+from citystories.archive.models import Embedding, Item, Media
 from citystories.jobs.registry import JobError
 from mlcore.model import EncoderUnavailable
 
@@ -46,19 +48,39 @@ def embeddings() -> QuerySet[Embedding]:
 
 
 def embed_media(batch: Sequence[Media]) -> None:
-    """Store a vector for each, `BATCH` at a time at best. One that cannot be read gets none."""
-    pictures = {media.pk: picture for media in batch if (picture := open_picture(media))}
-    found = encoder().pictures(list(pictures.values())) if pictures else ()
-    vectors = {
-        pk: row.astype(np.float16).tobytes() for pk, row in zip(pictures, found, strict=True)
-    }
+    """Store a vector for each, `BATCH` at a time at best. One with nothing to see gets none."""
+    views = {media.pk: found for media in batch if (found := views_of(media))}
+    rows = encoder().items(list(views.values())) if views else ()
+    vectors = {pk: row.astype(np.float16).tobytes() for pk, row in zip(views, rows, strict=True)}
+    # Some may have been withdrawn while the model looked.
+    left = Media.objects.filter(pk__in=[media.pk for media in batch]).values_list("pk", flat=True)
     Embedding.objects.bulk_create(
         [
-            Embedding(media=m, encoder=settings.ENCODER, vector=vectors.get(m.pk, b""))
-            for m in batch
+            Embedding(media_id=pk, encoder=settings.ENCODER, vector=vectors.get(pk, b""))
+            for pk in left
         ],
         ignore_conflicts=True,
     )
+
+
+def views_of(media: Media) -> list[Image.Image]:
+    """A film's frames, or else the picture or poster. A waveform shows nothing of a sound."""
+    if media.kind == Item.Kind.AUDIO:
+        return []
+    if media.kind == Item.Kind.VIDEO and (frames := open_frames(media)):
+        return frames
+    return [picture] if (picture := open_picture(media)) else []
+
+
+def open_frames(media: Media) -> list[Image.Image]:
+    from citystories.archive.media.frames import read_frames  # FFmpeg is heavy.
+
+    stored = media.file or media.original
+    try:
+        with default_storage.open(stored) if stored else Path(media.source).open("rb") as file:
+            return read_frames(file)
+    except (OSError, PictureError):
+        return []
 
 
 def open_picture(media: Media) -> Image.Image | None:

@@ -1,20 +1,39 @@
 """Embed a campaign's pictures and prompts, each once."""
 
+import hashlib
+import io
 from collections.abc import Iterator
 
 import numpy as np
 from django.conf import settings
-from django.db.models import F
+from django.core.files.storage import default_storage
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from citystories.archive.embeddings import BATCH, embed_media, embeddings, encoder, is_enabled
+from citystories.archive.media.renditions import store
 from citystories.archive.models import Media
 from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Campaign, Question
 from crowd.results.models import Report
+from mlcore.model import sights
 
 __all__ = ["embed", "embeddings", "is_enabled", "picture_vectors", "prompt_vectors"]
+
+
+def sights_file() -> str:
+    digest = hashlib.sha256(repr([settings.ENCODER, sights.SIGHTS]).encode()).hexdigest()
+    return f"sights/{digest[:16]}.npy"
+
+
+def sight_vectors() -> NDArray[np.float32] | None:
+    """They depend on the encoder alone, so all campaigns share them."""
+    try:
+        with default_storage.open(sights_file()) as file:
+            return np.asarray(np.load(io.BytesIO(file.read())))
+    except (FileNotFoundError, ValueError, EOFError):  # The last two: cut short by a kill.
+        return None
 
 
 def prompt_key(campaign: Campaign) -> str:
@@ -29,25 +48,32 @@ def prompt_vectors(campaign: Campaign) -> NDArray[np.float32] | None:
 
 
 def embed(campaign: Campaign) -> Iterator[Progress]:
-    """Known answers come first, since they teach; then what will be asked soonest."""
+    """What is known or answered comes first, since it teaches; then what is asked soonest."""
     pictured = campaign.questions.filter(item__cover__isnull=False)
     total = pictured.count()
     if total and campaign.game.prompts and prompt_vectors(campaign) is None:
-        from mlcore.model.classifier import embed_categories
+        from mlcore.model.zero_shot import embed_categories
 
         yield Progress(0, 0, _("Fetching the model"))
         vectors = embed_categories(encoder(), campaign.game.prompts)
         prompts = {"key": prompt_key(campaign), "vectors": vectors.tolist()}
         Report.objects.update_or_create(campaign=campaign, defaults={"prompts": prompts})
-    missing = list(
+    waiting = (
         pictured.exclude(item__cover__in=embeddings().values("media"))
-        .order_by("-known_source", F("priority").desc())
-        .values_list("item__cover", flat=True)
+        .alias(teaches=Q(answer_count__gt=0))
+        .order_by("-known_source", "-teaches", "-priority", "pk")
     )
+    missing = list(dict.fromkeys(waiting.values_list("item__cover", flat=True)))
     for start in range(0, len(missing), BATCH):
-        embed_media(list(Media.objects.filter(pk__in=missing[start : start + BATCH])))
+        batch = Media.objects.filter(pk__in=missing[start : start + BATCH])
+        # Search fills the same table, and may have got to some of them meanwhile.
+        embed_media(list(batch.exclude(embeddings__encoder=settings.ENCODER)))
         left = max(0, len(missing) - start - BATCH)
         yield Progress(total - left, total, _("Looking at the pictures"))
+    if total and campaign.game.prompts and sight_vectors() is None:
+        file = io.BytesIO()
+        np.save(file, sights.embed_sights(encoder()))
+        store(sights_file(), file)
 
 
 def picture_vectors(campaign: Campaign, pks: list[int]) -> NDArray[np.float16] | None:

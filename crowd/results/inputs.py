@@ -6,7 +6,9 @@ from PIL import Image
 
 from citystories.archive.embeddings import open_picture
 from crowd.campaigns.models import Campaign, Question
+from crowd.results.embedding import sight_vectors
 from mlcore.model.examples import Texts
+from mlcore.model.sights import describe
 
 
 def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] | None) -> Texts:
@@ -20,7 +22,9 @@ def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] |
         lines = [line.partition("; ") for line in (linked or "").splitlines()]
         entities.append("\n".join(line[0] for line in lines))
         topics.append("\n".join(line[2] for line in lines))
-    return Texts(catalogue, (), entities, topics)
+    vectors = None if pictures is None else sight_vectors()
+    seen = () if pictures is None or vectors is None else describe(pictures, vectors)
+    return Texts(catalogue, seen, entities, topics)
 
 
 def cover_of(question_id: int) -> Image.Image | None:

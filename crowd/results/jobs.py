@@ -15,9 +15,8 @@ from crowd.results.evidence import last_answer
 from crowd.results.models import Report
 from crowd.results.publishing import publish_everything, publish_stale
 from crowd.results.refit import refit
-from crowd.results.training import train
+from crowd.results.training import RETRY_DOWNLOAD_SECONDS, train
 
-RETRY_DOWNLOAD_SECONDS = 1800
 FIRST_PREDICTIONS_SECONDS = 20
 
 
@@ -46,6 +45,7 @@ def train_model(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         train(campaign)
         start_job("results.refit", campaign_id=campaign_id)
+        start_job("learning.validate", campaign_id=campaign_id)
         yield Progress(1, 1)
 
 

@@ -1,9 +1,10 @@
 """The machine half: embeddings of pictures and texts, and the classifier that learns on them.
 
-Only `encoder` imports torch, so a web process can import everything else.
+Only `encoder`, `tower` and the baseline networks import torch.
 """
 
 DEFAULT_ENCODER = "google/siglip2-base-patch16-224"
+FAST_ENCODER = "fast"
 
 
 class EncoderUnavailable(RuntimeError):

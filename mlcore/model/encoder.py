@@ -12,23 +12,27 @@ from PIL import Image
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from mlcore.model import DEFAULT_ENCODER, EncoderUnavailable
+from mlcore.model import DEFAULT_ENCODER, FAST_ENCODER, EncoderUnavailable
+from mlcore.model.tower import Tower
 
 __all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable"]
 
 T = TypeVar("T")
+FAST_SIDE = 160
 
 
 class Encoder:
     """A Hugging Face picture-and-text model, given by name or as a local folder.
 
-    The weights stay memory-mapped in the precision that they are stored in, and are narrowed
-    layer by layer as they are used. So the vocabulary, half of the default model, is never
-    read into memory whole.
+    "fast" is the default model on half as many pixels.
+
+    The weights stay memory-mapped, so the vocabulary, half of the default model, is never read
+    into memory whole.
     """
 
-    def __init__(self, name: str | Path = DEFAULT_ENCODER, *, batch_size: int = 16) -> None:
+    def __init__(self, name: str | Path = DEFAULT_ENCODER, *, batch_size: int = 8) -> None:
         self.name = str(name)
+        self.source = DEFAULT_ENCODER if name == FAST_ENCODER else self.name
         self.batch_size = batch_size
         self.device = best_device()
         logging.set_verbosity_error()
@@ -50,12 +54,23 @@ class Encoder:
         """One unit vector per picture."""
 
         def forward(batch: Sequence[Image.Image]) -> Any:
-            inputs = self._picture_processor(
-                [picture.convert("RGB") for picture in batch], return_tensors="pt"
-            )
-            return self._model.get_image_features(**inputs.to(self.device))
+            size = {"height": FAST_SIDE, "width": FAST_SIDE}
+            options = {"size": size} if self.name == FAST_ENCODER else {}
+            rgb = [picture.convert("RGB") for picture in batch]
+            inputs = self._picture_processor(rgb, return_tensors="pt", **options)
+            if self._tower:
+                return self._tower(inputs["pixel_values"])
+            resized = {"interpolate_pos_encoding": True} if options else {}
+            return self._run(self._model.get_image_features, **inputs.to(self.device), **resized)
 
         return self._embed(pictures, forward)
+
+    def items(self, views: Sequence[Sequence[Image.Image]]) -> NDArray[np.float32]:
+        """One unit vector per group of pictures, such as a film's frames: their mean."""
+        vectors = self.pictures([picture for group in views for picture in group])
+        starts = np.cumsum([0, *map(len, views)])[:-1]
+        sums = np.add.reduceat(vectors, starts)
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True))
 
     def texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector per text. A text is cut at the model's limit, 64 tokens by default."""
@@ -69,9 +84,21 @@ class Encoder:
                 truncation=True,
                 return_tensors="pt",
             )
-            return self._model.get_text_features(input_ids=inputs["input_ids"].to(self.device))
+            return self._run(
+                self._model.get_text_features, input_ids=inputs["input_ids"].to(self.device)
+            )
 
         return self._embed(texts, forward)
+
+    @cached_property
+    def _tower(self) -> Tower | None:
+        if self.device != "cpu" or not Tower.suits(self._model.config):
+            return None
+        return Tower(self._model.vision_model, torch.bfloat16 if has_bf16("cpu") else torch.float32)
+
+    def _run(self, part: Any, **inputs: Any) -> Any:
+        with torch.autocast(self.device, torch.bfloat16, enabled=has_bf16(self.device)):
+            return part(**inputs).pooler_output
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -82,26 +109,25 @@ class Encoder:
         self, inputs: Sequence[T], forward: Callable[[Sequence[T]], Any]
     ) -> NDArray[np.float32]:
         vectors = np.empty((len(inputs), self.dimensions), dtype=np.float32)
-        narrow = torch.autocast(self.device, torch.bfloat16, enabled=has_bf16(self.device))
-        with torch.inference_mode(), narrow:
+        with torch.inference_mode():
             for start in range(0, len(inputs), self.batch_size):
                 rows = slice(start, start + self.batch_size)
-                vectors[rows] = forward(inputs[rows]).pooler_output.float().cpu().numpy()
+                vectors[rows] = forward(inputs[rows]).float().cpu().numpy()
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
     def _load(self, part: Any, **options: Any) -> Any:
         """Read one part of the model from this machine, and download it only if it is not here."""
         try:
-            return part.from_pretrained(self.name, local_files_only=True, **options)
+            return part.from_pretrained(self.source, local_files_only=True, **options)
         except Exception:
             try:
-                return part.from_pretrained(self.name, **options)
+                return part.from_pretrained(self.source, **options)
             # The hub client, its HTTP stack and the weights reader share no base exception.
             except Exception as error:
                 cause = str(error).strip().partition("\n")[0]
                 raise EncoderUnavailable(
-                    f'The model "{self.name}" could not be loaded. Check the connection to '
+                    f'The model "{self.source}" could not be loaded. Check the connection to '
                     f"huggingface.co, or name a folder that holds the model. ({cause})"
                 ) from error
 

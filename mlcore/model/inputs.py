@@ -44,7 +44,7 @@ def read_inputs(examples: Examples) -> tuple[dict[str, Input], NDArray[np.bool_]
             guess = no_guess if name == "seen" else keyword_scores(words, examples.categories)
             guess = guess if name == "words" else guess / 3
             inputs[name] = Input(
-                guess, words.usage, SPREADS[name], words.spelling, words.vocabulary
+                guess, words.usage, SPREADS[name], words.spelling, words.vocabulary.astype("U40")
             )
             present = present | words.present
     if "words" in inputs:

@@ -1,13 +1,15 @@
 """What the image model sees in a picture, in words: the thesis's visual labels, V."""
 
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlcore.model.examples import Floats
-from mlcore.model.zero_shot import TextEncoder
+
+if TYPE_CHECKING:
+    from mlcore.model.zero_shot import TextEncoder
 
 SIGHTS = (
     files(__package__).joinpath("sights.txt").read_text("utf-8").strip().replace("\n", ", ")
@@ -15,7 +17,7 @@ SIGHTS = (
 PER_PICTURE = 5
 
 
-def embed_sights(encoder: TextEncoder) -> Floats:
+def embed_sights(encoder: "TextEncoder") -> Floats:
     return encoder.texts([f"a photo of {sight}." for sight in SIGHTS])
 
 
