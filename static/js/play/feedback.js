@@ -1,6 +1,7 @@
 // What follows a question whose answer is known: in a round it takes the controls' place, and for
 // hidden gold it is a note above the next photo.
 import { controls } from "./card.js";
+import { fillVerdict } from "./verdict.js";
 
 const $ = (id) => document.getElementById(id);
 const PRAISE_MS = 4000;
@@ -8,27 +9,10 @@ const verdicts = [];
 let noteTimer;
 
 function fill(box, feedback, onDispute) {
-  const part = (selector) => box.querySelector(selector);
-  box.dataset.verdict = feedback.verdict;
-  part(".verdict").textContent = part(".verdict").dataset[feedback.verdict];
-  for (const side of ["known", "yours"]) {
-    const list = part(`[data-${side}]`);
-    const words = feedback[side].length ? feedback[side] : [list.dataset.none];
-    const tag = (textContent) =>
-      Object.assign(document.createElement("span"), { className: "tag", textContent });
-    list.replaceChildren(...words.flatMap((word) => [tag(word), " "]));
-  }
-  part("[data-explanation]").textContent = feedback.explanation;
-  for (const line of box.querySelectorAll("[data-differs]")) line.hidden = feedback.verdict === "right";
-  const dispute = part("[data-dispute]");
-  Object.assign(dispute, { textContent: dispute.dataset.label, disabled: false });
-  dispute.onclick = () => {
-    Object.assign(dispute, { textContent: dispute.dataset.sent, disabled: true });
-    onDispute();
-  };
-  box.hidden = false;
-  part("[data-reveal]").replaceChildren();
-  controls.reveal?.(feedback, part("[data-reveal]"));
+  fillVerdict(box, feedback, onDispute);
+  const drawing = box.querySelector("[data-reveal]");
+  drawing.replaceChildren();
+  controls.reveal?.(feedback, drawing);
 }
 
 export function mark(feedback, onDispute) {
