@@ -7,7 +7,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -30,7 +30,7 @@ from crowd.visitors.links import address, create_link, links_of
 from crowd.visitors.models import SchoolClass
 from crowd.visitors.personal_data import data_of
 from crowd.visitors.profile import update_profile
-from crowd.visitors.towns import find_towns
+from crowd.visitors.towns import find_towns, towns_within
 
 
 @extend_schema(tags=["welcome"])
@@ -164,13 +164,14 @@ class Preferences(Own):
 
 class Towns(Own):
     @extend_schema(
-        parameters=[OpenApiParameter("name", str, required=True)],
-        responses=shapes.TownSerializer(many=True),
+        parameters=[shapes.TownQuerySerializer], responses=shapes.TownSerializer(many=True)
     )
     def get(self, request: Request) -> Response:
-        """Towns of this name, to choose a home region from."""
-        towns = find_towns(request.query_params.get("name", "")[:100])
-        return Response([town._asdict() for town in towns])
+        """Towns by name, the likeliest first; or the largest on a part of the map."""
+        asked = shapes.TownQuerySerializer().run_validation(request.query_params)
+        towns = towns_within(*asked["box"]) if "box" in asked else find_towns(**asked)
+        headers = {"Cache-Control": "private, max-age=86400"}
+        return Response([town._asdict() for town in towns], headers=headers)
 
 
 class Card(Own):

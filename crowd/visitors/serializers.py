@@ -97,6 +97,27 @@ class TownSerializer(HomeRegionSerializer):
     name = serializers.CharField()
 
 
+class DegreesField(serializers.CharField):
+    def __init__(self, count: int, **options: Any) -> None:
+        super().__init__(required=False, **options)
+        self.count = count
+
+    def to_internal_value(self, data: Any) -> Any:
+        # A map can be dragged round the world many times. NaN is no degree.
+        number = serializers.FloatField()
+        degrees = tuple(map(number.run_validation, str(data).split(",")))
+        if len(degrees) != self.count or not all(abs(degree) < 1e6 for degree in degrees):
+            raise serializers.ValidationError(self.help_text)
+        return degrees
+
+
+class TownQuerySerializer(serializers.Serializer):
+    name = serializers.CharField(default="", allow_blank=True, max_length=100)
+    begun = serializers.BooleanField(default=False, help_text="Also names that begin so.")
+    near = DegreesField(2, help_text="Give latitude,longitude.")
+    box = DegreesField(4, help_text="Give south,west,north,east.")
+
+
 class PreferencesChangeSerializer(serializers.Serializer):
     interests = serializers.ListField(child=serializers.CharField(), required=False)
     languages = serializers.ListField(child=serializers.CharField(), required=False)

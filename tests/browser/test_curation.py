@@ -38,7 +38,7 @@ def test_a_photo_goes_from_a_phone_through_the_inbox_to_the_wall(
     assert not [url for url in fetched if "leaflet" in url or "no-tiles" in url]
 
     phone.get_by_text("Mark it on a map").click()
-    expect(phone.get_by_text("The map cannot be loaded")).to_be_visible()
+    expect(phone.get_by_role("link", name="GeoNames")).to_be_visible()  # Towns stand in.
     phone.get_by_role("application", name="Map").press("Enter")
     expect(phone.get_by_label("Latitude")).not_to_have_value("")
     phone.get_by_role("button", name="Send to the archive").click()

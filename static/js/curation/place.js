@@ -1,14 +1,10 @@
 // A position, marked on a map or typed. Leaflet and its tiles are fetched when the map is opened.
+import { onPick, openMap, pinAt } from "../maps/map.js";
+
 const panel = document.querySelector(".position");
 const { latitude, longitude } = panel.closest("form").elements;
 const part = (selector) => panel.querySelector(selector);
 let map, pin;
-
-function load(tag, attributes) {
-  return new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement(tag), attributes, { onload, onerror }));
-  });
-}
 
 function typed() {
   const given = [latitude, longitude].every((field) => field.value !== "" && field.validity.valid);
@@ -17,8 +13,7 @@ function typed() {
 
 function showPin() {
   pin?.remove();
-  const style = { radius: 9, color: "#fff", weight: 3, fillColor: "#a23e22", fillOpacity: 1 };
-  if (map && typed()) pin = L.circleMarker(typed(), style).addTo(map);
+  if (map && typed()) pin = pinAt(typed()).addTo(map);
   part("output").value = typed()?.join(", ") ?? "";
 }
 
@@ -33,30 +28,17 @@ function follow() {
   if (map && typed()) map.setView(typed(), Math.max(map.getZoom(), 13));
 }
 
-async function openMap() {
-  const { leaflet, style, tiles, near, zoomIn, zoomOut, contributors } = panel.dataset;
-  await Promise.all([load("script", { src: leaflet }), load("link", { rel: "stylesheet", href: style })]);
-  const start = typed() ?? near?.split(",").map(Number);
-  map = L.map(part(".map"), { zoomControl: false, scrollWheelZoom: false });
-  map.setView(start ?? [35, 10], start ? 12 : 2).attributionControl.setPrefix(false);
-  L.control.zoom({ zoomInTitle: zoomIn, zoomOutTitle: zoomOut }).addTo(map);
-  L.tileLayer(tiles, {
-    maxZoom: 19,
-    referrerPolicy: "origin", // OpenStreetMap refuses a request that names no site.
-    attribution: `© <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> ${contributors}`,
-  })
-    .on("tileerror tileload", ({ type }) => (part("[data-no-tiles]").hidden = type === "tileload"))
-    .addTo(map);
-  map.on("click", ({ latlng }) => mark(latlng.wrap()));
-  part(".map").addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target === part(".map")) mark(map.getCenter().wrap());
-  });
+async function start() {
+  map = await openMap(part(".map"), { scrollWheelZoom: false, worldCopyJump: true });
+  const centre = typed() ?? panel.dataset.near?.split(",").map(Number);
+  map.setView(centre ?? [35, 10], centre ? 12 : 2);
+  onPick(map, (position) => mark(position.wrap()));
   showPin();
 }
 
 let opened;
 function openOnce() {
-  if (panel.open) opened ??= openMap().catch(() => (part("[data-no-tiles]").hidden = false));
+  if (panel.open) opened ??= start().catch(() => (part("[data-no-map]").hidden = false));
 }
 
 part(".scripted").hidden = false;
