@@ -9,7 +9,7 @@ from django.core.management import execute_from_command_line, get_commands
 
 from citystories.home import prepare_home
 
-WITHOUT_SITE = {"aggregate", "agreement", "replay", "help", "version"}
+WITHOUT_SITE = {"aggregate", "agreement", "classify", "replay", "help", "version"}
 
 
 def main() -> None:
