@@ -17,4 +17,8 @@ for name in UNUSED:
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citystories.settings")
 prepare_home()
-application = get_wsgi_application()
+site = get_wsgi_application()
+
+from crowd.pairs.events import with_streams  # noqa: E402  Models need Django to be set up.
+
+application = with_streams(site)

@@ -1,0 +1,66 @@
+"""A player's latest round. Once it is over, its words are an ordinary answer."""
+
+from django.db import models
+from django.db.models import Q
+
+from crowd.campaigns.models import Campaign, Offer, Participation, new_secret
+
+
+class Against(models.TextChoices):
+    LIVE = "live"
+    RECORDED = "recorded"
+    CATALOGUE = "catalogue"
+    NOBODY = "nobody"
+
+
+class Player(models.Model):
+    """Times are Unix times."""
+
+    participation = models.OneToOneField(
+        Participation, models.CASCADE, primary_key=True, related_name="+"
+    )
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    secret = models.CharField(
+        max_length=32, unique=True, default=new_secret, help_text="Names their event stream."
+    )
+    token = models.CharField(
+        max_length=32, unique=True, default=new_secret, help_text="Of their invitation link."
+    )
+    friend = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    is_awaited = models.BooleanField(default=False, help_text="Their friend has begun a round.")
+    seen_at = models.FloatField(default=0)
+    version = models.PositiveIntegerField(default=0, help_text="The id of their latest event.")
+
+    number = models.PositiveIntegerField(default=0, help_text="Counts their rounds.")
+    offer = models.ForeignKey(Offer, models.SET_NULL, null=True, related_name="+")
+    dealt = models.JSONField(default=dict, help_text="The engine's reply that held the offer.")
+    context = models.JSONField(null=True, help_text="The question's.")
+    is_playing = models.BooleanField(default=False)
+    began_at = models.FloatField(default=0)
+    ends_at = models.FloatField(null=True)
+    words = models.JSONField(default=list)
+    matched = models.JSONField(default=list, help_text="Positions in `words`.")
+    paid = models.PositiveSmallIntegerField(default=0, help_text="Matches that have earned points.")
+    outcome = models.JSONField(null=True, help_text="The engine's reply to their answer.")
+
+    against = models.CharField(max_length=10, choices=Against, default=Against.NOBODY)
+    partner = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    is_partner_done = models.BooleanField(default=False)
+    theirs = models.JSONField(default=list, help_text="The other side's words. Never sent.")
+    pace = models.FloatField(default=0, help_text="Seconds that a recorded round took.")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign"], condition=Q(is_playing=True), name="player_at_play")
+        ]
+
+    def announce(self) -> None:
+        """Save, as a new event on their stream."""
+        self.version += 1
+        self.save(force_update=True)
+
+    def live_partner(self) -> "Player | None":
+        """Unless they have gone on to another photo."""
+        if self.partner_id is None:
+            return None
+        return Player.objects.filter(pk=self.partner_id, partner=self.pk).first()
