@@ -12,65 +12,20 @@ import argparse
 import json
 import os
 import shutil
-import socket
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import psutil
-
+from benchmarks.answer_loop.site import cpu, python, serving, wait_until_idle
 from benchmarks.answer_loop.volunteers import PageVolunteer, Volunteer
 
 INTERFACES = {"api": Volunteer, "page": PageVolunteer}
 WARM_UP_ANSWERS = 12  # Past the quiz.
-
-
-def environment(home: Path) -> dict[str, str]:
-    return {
-        **os.environ,
-        "CITYSTORIES_HOME": str(home),
-        "CITYSTORIES_ENCODER": "off",
-        "PYTHONWARNINGS": "ignore",
-        "CITYSTORIES_DATABASE_URL": "",
-        "DJANGO_SETTINGS_MODULE": "citystories.settings",
-    }
-
-
-def python(home: Path, *arguments: str) -> bytes:
-    return subprocess.check_output([sys.executable, "-m", *arguments], env=environment(home))
-
-
-@contextmanager
-def serving(home: Path) -> Iterator[tuple[psutil.Process, int]]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "citystories", "serve", "--port", str(port)]
-    with subprocess.Popen(command, env=environment(home), stdout=subprocess.PIPE) as server:
-        try:
-            server.stdout.readline()
-            yield psutil.Process(server.pid), port
-        finally:
-            server.terminate()
-
-
-def cpu(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
-
-
-def wait_until_idle(processes: list[psutil.Process]) -> None:
-    """Start-up and its imports are not a cost of answering."""
-    before = -1.0
-    while (now := cpu(processes)) - before > 0.1:
-        before = now
-        time.sleep(2)
 
 
 def loop(home: Path, kind: type[Volunteer], keys: list[Any], args: Any) -> dict[str, Any]:
