@@ -9,12 +9,17 @@ from tests.campaign_fixtures import truth_of
 SLOW_HAND = "let now = 0; performance.now = () => (now += 1000);"
 
 
+def signed_in(page, user):
+    client = Client()
+    client.force_login(user)
+    cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value}
+    page.context.add_cookies([{**cookie, "domain": "localhost", "path": "/"}])
+    return page
+
+
 class PlayPage:
     def __init__(self, page, user):
-        self.page, client = page, Client()
-        client.force_login(user)
-        cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value}
-        page.context.add_cookies([{**cookie, "domain": "localhost", "path": "/"}])
+        self.page = signed_in(page, user)
         page.add_init_script(SLOW_HAND)
 
     def open(self):
