@@ -18,9 +18,9 @@ def cell_of(position: Position | None) -> int | None:
     return round((latitude + 90) * PER_DEGREE) * AROUND + round(longitude * PER_DEGREE) % AROUND
 
 
-@lru_cache(maxsize=2000)
-def cells_near(home: Position) -> list[int | None]:
-    """The cells of the region around a home, the nearest first."""
+@lru_cache(maxsize=500)
+def cells_near(home: Position) -> dict[int | None, int]:
+    """The cells of the region around a home, each with its rank by nearness."""
     rows = math.ceil(REGION_KM / 111 * PER_DEGREE)
     centres = [
         (home[0] + row / PER_DEGREE, home[1] + column / PER_DEGREE)
@@ -28,4 +28,5 @@ def cells_near(home: Position) -> list[int | None]:
         for column in range(-3 * rows, 3 * rows + 1)
     ]
     near = sorted((kilometres(home, centre), centre) for centre in centres if abs(centre[0]) <= 90)
-    return [cell_of(centre) for distance, centre in near[:MOST_CELLS] if distance <= REGION_KM]
+    cells = [cell_of(centre) for distance, centre in near[:MOST_CELLS] if distance <= REGION_KM]
+    return {cell: rank for rank, cell in enumerate(cells)}

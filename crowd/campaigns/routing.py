@@ -1,12 +1,14 @@
 """Which question to offer: a short list by stored priority, ranked for this volunteer."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from citystories.archive.values.languages import read_languages
+from citystories.knowledge.places.gazetteer import Position, kilometres
 from crowd.campaigns import sql
+from crowd.campaigns.cells import cells_near
 from crowd.campaigns.seats import Seat
 from mlcore.crowd import rank
 
@@ -25,6 +27,7 @@ class Candidate(NamedTuple):
     language: str
     latitude: float | None
     longitude: float | None
+    cell: int | None
 
 
 def candidates(seat: Seat) -> list[Candidate]:
@@ -45,28 +48,50 @@ def candidates(seat: Seat) -> list[Candidate]:
 
 
 def short_list(seat: Seat) -> list[Candidate]:
+    """The best of all. Where answers take knowledge, also the best of each cell near home."""
     guests = min(GUESTS_PER_QUESTION, seat.campaign.fixed_answers or seat.campaign.max_answers)
-    found = sql.rows(
-        "SELECT q.id, q.priority, q.topic, i.language, i.latitude, i.longitude"
-        " FROM campaigns_question q JOIN archive_item i ON i.id = q.item_id"
-        " WHERE q.campaign_id = %s AND q.leased < q.wanted AND q.priority <= %s"
+    cursor = 1e9 if seat.cursor is None else seat.cursor
+    params = [seat.campaign.pk, cursor, not seat.is_pooled, guests, seat.id]
+    columns = "q.id, q.priority, q.topic, i.language, i.latitude, i.longitude, q.cell"
+    tables = "campaigns_question q JOIN archive_item i ON i.id = q.item_id"
+    on_offer = (
+        f"{tables} WHERE q.campaign_id = %s AND q.leased < q.wanted AND q.priority <= %s"
         f" AND {seat.may_see} AND (%s OR q.guest_count < %s) AND NOT EXISTS ("
         "  SELECT 1 FROM campaigns_offer o"
         "  WHERE o.participation_id = %s AND o.question_id = q.id AND o.state <> 'expired')"
-        f" ORDER BY q.priority DESC LIMIT {SHORT_LIST}",
-        seat.campaign.pk,
-        1e9 if seat.cursor is None else seat.cursor,
-        not seat.is_pooled,
-        guests,
-        seat.id,
     )
-    return [Candidate(*columns) for columns in found]
+    query = f"SELECT {columns} FROM {on_offer} ORDER BY q.priority DESC LIMIT {SHORT_LIST}"
+    if cells := home_cells(seat):
+        best = (
+            f"SELECT q.id FROM {on_offer} AND q.cell = c.column1 ORDER BY q.priority DESC LIMIT 1"
+        )
+        listed = ", ".join(f"({cell:d})" for cell in cells)
+        query = (
+            f"SELECT * FROM ({query}) anywhere UNION SELECT {columns} FROM {tables}"
+            f" WHERE q.id IN (SELECT ({best}) FROM (VALUES {listed}) c) ORDER BY 2 DESC"
+        )
+        params *= 2
+    return [Candidate(*row) for row in sql.rows(query, *params)]
+
+
+def home_of(seat: Seat) -> Position | None:
+    north, east = seat.volunteer.latitude, seat.volunteer.longitude
+    return None if north is None or east is None else (north, east)
+
+
+def home_cells(seat: Seat) -> dict[int | None, int]:
+    home = home_of(seat)
+    return cells_near(home) if home and seat.campaign.game.takes_knowledge else {}
 
 
 def ranked(seat: Seat, found: list[Candidate]) -> list[Candidate]:
     person, topics = seat.volunteer, seat.campaign.topics
-    has_home = person.latitude is not None and person.longitude is not None
-    if len(found) < 2 or not (topics or person.languages or has_home):
+    home, cells = home_of(seat), home_cells(seat)
+    if nearby := [candidate for candidate in found if candidate.cell in cells]:
+        # Knowing the place is worth more than any other reason to ask them.
+        nearby.sort(key=lambda candidate: cells[candidate.cell])
+        return nearby + [candidate for candidate in found if candidate.cell not in cells]
+    if len(found) < 2 or not (topics or person.languages or home):
         return found
     liked = {interest.casefold() for interest in person.interests}
     order = rank(
@@ -80,7 +105,7 @@ def ranked(seat: Seat, found: list[Candidate]) -> list[Candidate]:
         language=np.array([reads(person.languages, c.language) for c in found], dtype=float)
         if person.languages
         else None,
-        nearness=np.array([nearness(seat, c) for c in found]) if has_home else None,
+        nearness=np.array([nearness(home, c) for c in found]) if home else None,
     )
     return [found[index] for index in order]
 
@@ -105,21 +130,13 @@ def by_topic(found: list[Candidate], values: Sequence[float] | None) -> np.ndarr
     )
 
 
-LANGUAGE_NAMES = {"ger": "de", "all": "de", "ang": "en"}
-
-
 def reads(languages: list[str], language: str) -> bool:
-    """Catalogues write "fr", "fre", "French" or "français"."""
-    name = language.casefold()
-    return not name or LANGUAGE_NAMES.get(name[:3], name[:2]) in languages
+    codes = [code.partition("-")[0] for code in read_languages(language).split("; ") if code]
+    return not codes or any(code in languages for code in codes)
 
 
-def nearness(seat: Seat, candidate: Candidate) -> float:
+def nearness(home: Position, candidate: Candidate) -> float:
     """1 at the volunteer's home, a half at NEAR_KM, and 0 for an item with no position."""
-    home = seat.volunteer
     if candidate.latitude is None or candidate.longitude is None:
         return 0.0
-    north = candidate.latitude - (home.latitude or 0)
-    east = (candidate.longitude - (home.longitude or 0) + 180) % 360 - 180
-    kilometres = 111 * math.hypot(north, east * math.cos(math.radians(candidate.latitude)))
-    return NEAR_KM / (NEAR_KM + kilometres)
+    return NEAR_KM / (NEAR_KM + kilometres(home, (candidate.latitude, candidate.longitude)))

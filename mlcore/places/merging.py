@@ -22,6 +22,7 @@ STEPS = np.geomspace(0.25, 1e5, 60)
 # Two camps: each this tight beside the gap between them, with this many people and this share of
 # the voices, and together with this share.
 TIGHT, CAMP_PEOPLE, CAMP_SHARE, BOTH_SHARE = 0.2, 1.5, 0.28, 0.7
+LEAST_GAP = 0.25  # of the precision
 
 
 class Model(NamedTuple):
@@ -113,7 +114,8 @@ def keep_camps_apart(model: Model, pins: Pins, peaks: Peaks) -> NDArray[np.bool_
     voice = pins.weight * (1 - pins.wild)
     shares = (camps * voice[:, None]).sum(axis=3) / voice.sum(axis=1, keepdims=True)
     is_camp = ((camps * pins.weight[:, None]).sum(axis=3) >= CAMP_PEOPLE) & (shares >= CAMP_SHARE)
-    is_rival = is_camp.all(axis=0) & (shares.sum(axis=0) >= BOTH_SHARE) & (gap > model.precision)
+    least_gap = LEAST_GAP * model.precision
+    is_rival = is_camp.all(axis=0) & (shares.sum(axis=0) >= BOTH_SHARE) & (gap > least_gap)
     is_split: NDArray[np.bool_] = is_rival.any(axis=1)
     split = np.flatnonzero(is_split)
     rival = (is_rival * shares.sum(axis=0)).argmax(axis=1)[split]
