@@ -20,8 +20,12 @@ DOTS = (np.arange(20) + 0.5) / 20
 USUAL_SPAN = 16
 NEWCOMER = {"bias": 0.0, "variance": (USUAL_SPAN / 2) ** 2, "wild": 0.1}
 # The error that everyone makes alike on one picture, as a share of one person's.
-SHARED_SHARES, USUAL_SHARED = 2.0 ** np.arange(-2.5, 2.1, 0.5), 0.5
+USUAL_SHARED, SHARED_STEPS = 0.5, 2.0 ** np.arange(-1.5, 3.1, 0.5)
+# The share of a prior that is smeared over the decades around it.
+SMEARS = (0.4, 0.15, 0.0)
 MOST_CHECKED = 2000
+# Where anyone may play, some guess wildly: so weighing starts this many standard errors ahead.
+LEANING = 3
 
 
 class Dating(NamedTuple):
@@ -52,6 +56,7 @@ class Timeline:
     last: int
     newcomer: Params = field(default_factory=NEWCOMER.copy)
     shared: float = USUAL_SHARED * USUAL_SPAN / 2
+    smear: float = SMEARS[0]
     is_plain: bool = False
 
     @property
@@ -92,7 +97,7 @@ class Timeline:
         heard = heard @ _blur(self.length, self.shared) + 1e-12
         if len(rows := np.flatnonzero(~np.isnan(priors[:, 0]))):
             dots = (priors[rows] - self.first).clip(0, self.length - 1).astype(np.intp)
-            heard[rows] *= _around(self.length)[dots].sum(axis=1)
+            heard[rows] *= _around(self.length, self.smear)[dots].sum(axis=1)
         return heard
 
     def learn(
@@ -102,7 +107,7 @@ class Timeline:
         first, last = spans.value.T
         gauge = Gauge.best(
             Votes(spans.item, spans.worker, (first + last) / 2, spans.weight),
-            leaning=3,  # Where anyone may play, some guess wildly.
+            leaning=LEANING,
             n_items=len(known),
             n_workers=n_workers,
             stretch=stretch(first, last),
@@ -114,7 +119,7 @@ class Timeline:
         return learned._calibrated(gauge.readings, known, priors), gauge
 
     def _calibrated(self, readings: Readings, known: Floats, priors: Floats) -> "Timeline":
-        """With the shared error that makes the known years likeliest."""
+        """With the shared error, and the trust in priors, that make the known years likeliest."""
         is_usable = (known >= self.first) & (known <= self.last)
         items = np.intersect1d(readings.item, np.flatnonzero(is_usable))
         items = items[:: 1 + len(items) // MOST_CHECKED]
@@ -122,14 +127,16 @@ class Timeline:
         kept = kept._replace(item=np.searchsorted(items, kept.item))
         right = np.arange(len(items)), np.rint(known[items]).astype(np.intp) - self.first
 
-        def option(share: float) -> tuple[float, Timeline]:
-            timeline = replace(self, shared=float(share * self.newcomer["variance"] ** 0.5))
+        usual = USUAL_SHARED * self.newcomer["variance"] ** 0.5
+
+        def merit(timeline: Timeline) -> float:
             chances = timeline.chances(kept, priors[items])
             # A catalogue is sometimes wrong, and one such year must not widen every range.
             fit = np.log(chances[right] / chances.sum(axis=1) + 0.01 / self.length).sum()
-            return float(fit - 2 * np.log(share / USUAL_SHARED) ** 2), timeline
+            return float(fit - 2 * np.log(timeline.shared / usual) ** 2 + 5 * timeline.smear)
 
-        return max(map(option, SHARED_SHARES), key=lambda found: found[0])[1]
+        best = max((replace(self, shared=float(usual * step)) for step in SHARED_STEPS), key=merit)
+        return max((replace(best, smear=smear) for smear in SMEARS), key=merit)
 
 
 def _reaching(below: Floats, levels: Floats) -> Ints:
@@ -150,10 +157,11 @@ def _blur(length: int, deviation: float) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _around(length: int) -> Floats:
+def _around(length: int, smear: float) -> Floats:
     """What one dot of a prior stands for: its year, its decade, and now and then any year at all.
 
     Undated pictures need not be like the dated ones, so people can always outvote the model.
     """
-    near, far = (np.exp(-_gaps(length) / reach) / (2 * reach) for reach in (1, 6))
-    return 0.5 * near + 0.4 * far + 0.1 / length
+    near, far = (np.exp(-_gaps(length) / r) * np.tanh(0.5 / r) for r in (0.5, 6))
+    kernel: Floats = (0.9 - smear) * near + smear * far + 0.1 / length
+    return kernel

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ CLUES = {
     "print": gettext_lazy("The kind of photograph"),
 }
 NO_PRIOR = [np.nan] * len(DOTS)
-HIGHEST_LEVEL = 0.99
+HIGHEST_LEVEL, ABOVE_FLOOR = 0.99, 1.25
 
 
 class YearFinder(Game):
@@ -187,6 +188,11 @@ class YearFinder(Game):
     def reachable(self, rule: StoppingRule) -> float:
         return min(rule.accuracy, HIGHEST_LEVEL)
 
+    def good_enough(self, rule: StoppingRule) -> float:
+        """The width wanted; or more, where a crowd errs so much alike that nobody gets there."""
+        floor = 2 * NormalDist(0, self.timeline.shared).inv_cdf((1 + self.reachable(rule)) / 2)
+        return float(max(self.settings["precision"], ABOVE_FLOOR * floor))
+
     def bounds(self, contexts: Sequence[Context]) -> NDArray[np.float64]:
         pairs = (context or (None, None) for context in contexts)
         return np.array([(first or -np.inf, last or np.inf) for first, last in pairs], float)
@@ -194,7 +200,7 @@ class YearFinder(Game):
     def verdict(self, dating: Dating, row: int, people: float, rule: StoppingRule) -> Verdict:
         """Settled once the range is narrow enough. Two camps make it wide, and so a dispute."""
         belief = belief_in(dating, row)
-        excess = spans.width(belief) / self.settings["precision"]
+        excess = spans.width(belief) / self.good_enough(rule)
         room = int((rule.fixed or rule.max_answers) - people)
         fewest = (0 if rule.model_may_settle else 1) if self.verified else 2
         missing = room if rule.fixed else max(int(fewest - people), int(excess > 1))
@@ -223,7 +229,7 @@ class YearFinder(Game):
         if any(evidence.priors):
             crowd = timeline.date_all(gauge.readings, priors * np.nan, bounds, level)
         # A range narrows with the root of the number of answers.
-        excess = (joint.last - joint.first + 1) / self.settings["precision"]
+        excess = (joint.last - joint.first + 1) / game.good_enough(rule)
         room = ((rule.fixed or rule.max_answers) - evidence.people).clip(0)
         needed = np.where(excess > 1, np.minimum(excess**2, 4), 0)
         needed = np.maximum(needed, 2 - verified - evidence.people)

@@ -35,7 +35,7 @@ _DATES = (
     r"(?:(?:eigh|nine)teen[- ])?(?:twent|thirt|fort|fift|sixt|sevent|eight|ninet)ies",
     r"(?:eigh|nine)teen[- ](?:hundred|ten|eleven|twelve|\w+teen|\w+ty)(?:[- ]\w+)?",
     r"années (?:vingt|trente|quarante|cinquante|soixante(?:-dix)?|quatre-vingts?(?:-dix)?)",
-    r"\w+(?:zig|ßig)er[- ]?jahren?|turn of the century|jahrhundertwende|(?-i:M[DC][DCLXVI]{2,})",
+    r"\w+(?:zig|ßig)er[- ]?jahren?|turn of the century|jahrhundertwende|(?-i:M(?:CM|DC)[CLXVI]*)",
     r"undated|n\. ?d\.|s\. ?d\.|o\. ?[jd]\.|no date|date unknown|unknown date|sans date|undatiert",
 )
 _LEAD = (
@@ -51,18 +51,15 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _GAP = "\0"
-_GAPS = re.compile(r"[ ,;:–—_-]*[(\[]?\0(?:[ ,;/–—-]*\0)*")
-_BRACKETED = re.compile(r"[(\[] ?\0[\0 ,;/–—?-]*[)\]]")
+_GAPS = re.compile(r"[ ,;:–—_-]*\0(?:[ ,;/–—-]*\0)*")
+_OPENING = re.compile(r"(?<=[(\[.])\0[\0 ,;.]*")
+_BRACKETED = re.compile(r"[(\[\"“«] ?\0[\0 ,;/–—?-]*[)\]\"”»]")
 _NOTHING = re.compile(r"\W*(?:unknown|inconnue?|unbekannt|n/?a|none|nd|0)?\W*", re.IGNORECASE)
 
 
 def without_dates(text: str) -> str:
     text, found = _DATE.subn(_GAP, " ".join(text.replace(_GAP, "").split()))
     if found:
-        text = _GAPS.sub(_closed, _BRACKETED.sub(_GAP, text)).lstrip(" ,;:.–—_-")
+        text = _OPENING.sub("", _BRACKETED.sub(_GAP, text))
+        text = _GAPS.sub("", text).lstrip(" ,;:.–—_-")
     return "" if _NOTHING.fullmatch(text) else text
-
-
-def _closed(gap: re.Match[str]) -> str:
-    """A bracket that holds more than the date stays open."""
-    return next((f" {bracket}" for bracket in "([" if bracket in gap[0]), "")

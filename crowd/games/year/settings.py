@@ -17,6 +17,8 @@ PRECISION = 20
 
 
 class YearSettings(forms.Form):
+    MORE = ("precision",)
+
     first = forms.IntegerField(
         label=gettext_lazy("Earliest possible year"), min_value=EARLIEST, required=False
     )
