@@ -21,14 +21,14 @@ from benchmarks.classifier.datasets import PHOTO_SETS, Task, read_photos
 from mlcore.model import DEFAULT_ENCODER, baselines
 from mlcore.model.baselines import FROZEN, NETWORKS, TUNED, Rows
 from mlcore.model.choice import DEFAULT_MODEL, predict_with
-from mlcore.model.examples import Floats, Texts
+from mlcore.model.examples import Floats, Texts, decide
 
 FOLDS = 3
 REPEATS = {"idaho": 4, "cartes-postales": 2}
 FEW_LABELS, DRAWS = 50, 20
 RESAMPLES = 2000
 MEASURES = ("exact match", "macro-F1")
-TEXT_MODELS = tuple(f"{method}-td" for method in baselines.METHODS)
+ON_TD, ON_TDV = ([f"{name}-{parts}" for name in baselines.METHODS] for parts in ("td", "tdv"))
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Bench:
         examples = self.task.examples
         if name == DEFAULT_MODEL:
             return predict_with(name, self.task.showing(train)).proba[test]
-        data = [name, self.task.name, examples.texts.joined("TDEC"), train.tolist(), test.tolist()]
+        texts = examples.texts.joined("TDEC" if name in NETWORKS else "TDVEC")
+        data = [name, self.task.name, texts, train.tolist(), test.tolist()]
         key = hashlib.sha256(repr(data).encode() + examples.labels.tobytes())
         stored = self.folder and self.folder / f"{key.hexdigest()[:16]}.npy"
         if stored and stored.exists():
@@ -72,8 +73,8 @@ class Bench:
 
 def measure(proba: Floats, truth: Floats) -> NDArray[np.float64]:
     """MEASURES in per cent: on the items in row 0, and then on each resample of them."""
-    proba, true, size = np.nan_to_num(proba), truth > 0, len(truth)
-    chosen = (proba > 0.5) | ((proba == proba.max(axis=2, keepdims=True)) & (proba > 0))
+    true, size = truth > 0, len(truth)
+    chosen = np.array([decide(repeat, multi=True) for repeat in proba])
     resamples = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES)
     counts = np.vstack([np.ones(size), resamples])
     exact = counts @ (chosen == true).all(axis=2).mean(axis=0) / size
@@ -106,8 +107,9 @@ def compare(bench: Bench) -> Iterator[str]:
         )
         lines[f"{task.name}, text alone"] = (
             bench.without(pictures=None, open_picture=None, texts=replace(texts, seen=())),
-            TEXT_MODELS,
+            ON_TD,
         )
+    lines[f"{task.name}, against text models on what the encoder sees"] = bench, ON_TDV
     for title, (variant, rivals) in lines.items():
         theirs = {name: variant.cross_validate(name) for name in rivals}
         yield from rows(title, variant.cross_validate(DEFAULT_MODEL), theirs, task.truth)

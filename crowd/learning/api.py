@@ -26,6 +26,14 @@ class Choice(StaffView):
         return self.get(request, slug)
 
 
+class Versions(StaffView):
+    @extend_schema(responses=s.ModelVersionSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every training, the latest first. The first that `is_adopted` is in use."""
+        page = self.paginate_queryset(self.campaign.model_versions.reverse())
+        return self.get_paginated_response(s.ModelVersionSerializer(page, many=True).data)
+
+
 class Compared(StaffView):
     @extend_schema(responses=s.ModelComparisonSerializer)
     def get(self, request: Request, slug: str) -> Response:
@@ -61,6 +69,7 @@ class OneDoubt(StaffView):
 
 campaign = [
     path("model/", Choice.as_view()),
+    path("model/versions/", Versions.as_view()),
     path("model/comparison/", Compared.as_view()),
     path("doubts/", Doubts.as_view()),
     path("doubts/<int:question>/", OneDoubt.as_view()),

@@ -22,7 +22,3 @@ def choose_model(*, campaign: Campaign, model: str, by: User) -> None:
     if model in NETWORKS and not embeddings.is_enabled():
         raise ValidationError(_("Looking at pictures is switched off on this site."))
     update_campaign(campaign=campaign, by=by, settings={"model": model})
-
-
-def versions_of(campaign: Campaign) -> list[object]:
-    return []

@@ -15,4 +15,8 @@ METHODS = {"logistic": _("Logistic regression"), "forest": _("Random forest"), "
 
 def title_of(model: str) -> str:
     method, _dash, parts = model.partition("-")
-    return f"{METHODS[method]}, {parts.upper()}" if method in METHODS else str(TITLES[model])
+    return (
+        f"{METHODS[method]}, {parts.upper()}"
+        if method in METHODS
+        else str(TITLES.get(model, model))
+    )

@@ -1,11 +1,21 @@
 from rest_framework import serializers
 
 from citystories.jobs.models import Job
+from crowd.results.models import ModelVersion
 from mlcore.model.choice import MODELS
 
 
 class ModelChoiceSerializer(serializers.Serializer):
     model = serializers.ChoiceField(MODELS)
+
+
+class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
+    class Meta:
+        model = ModelVersion
+        fields = [
+            *("number", "created_at", "model", "trained_on", "scored_on"),
+            *("score", "agreement", "rival_score", "is_adopted"),
+        ]
 
 
 class ComparingSerializer(serializers.ModelSerializer[Job]):

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,14 +16,15 @@ from citystories.accounts.permissions import View, person
 from crowd.campaigns.models import Campaign
 from crowd.games.categories import Categories
 from crowd.learning import comparing, doubts
-from crowd.learning.choosing import choose_model, model_of, versions_of
+from crowd.learning.choosing import choose_model, model_of
 from crowd.learning.models import Comparison
 from crowd.results.labels import labelled
+from crowd.results.versions import version_in_use
 from crowd.studio.views.pages import campaign_page, number_in, posted_move, refusals_shown
 from mlcore.model.baselines import TEXT_MODELS
 from mlcore.model.choice import MODELS
 
-PAGE = 24
+PAGE, VERSIONS = 24, 10
 
 
 def categories_page(page: Callable[[HttpRequest, Campaign], HttpResponse]) -> View:
@@ -55,6 +57,7 @@ def model(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     models = comparison.found["models"] if comparison else []
     named = {one["name"]: one for one in models}
     leading = best_of_each_kind(models, in_use)
+    versions = Paginator(campaign.model_versions.reverse(), VERSIONS)
     context = {
         "campaign": campaign,
         "tab": "overview",
@@ -69,7 +72,8 @@ def model(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "fewest": comparing.FEWEST,
         "in_use": in_use,
         "choices": MODELS,
-        "versions": versions_of(campaign),
+        "page": versions.get_page(request.GET.get("page")),
+        "current": version_in_use(campaign),
     }
     return render(request, "learning/model.html", context)
 

@@ -1,5 +1,6 @@
 """The model page's charts, and the way to the labels that want a second look."""
 
+from itertools import pairwise
 from typing import Any
 
 from django import template
@@ -25,7 +26,7 @@ def spot(x: float, y: float, **more: Any) -> dict[str, Any]:
 
 
 def series(dots: list[dict[str, Any]], **more: Any) -> dict[str, Any]:
-    return {"dots": dots, "lines": list(zip(dots, dots[1:], strict=False)), **more}
+    return {"dots": dots, "lines": list(pairwise(dots)), **more}
 
 
 @register.inclusion_tag("learning/chart.html")
