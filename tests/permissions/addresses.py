@@ -30,7 +30,11 @@ def routes(patterns=None, before=""):
 
 
 def address_of(route, values):
-    """Each parameter takes the value of the longest key that the route so far ends with."""
+    """Each parameter takes the value of the longest key that the route so far ends with.
+
+    A key that is a whole route holds values for that route alone.
+    """
+    values = values | values.get(route, {})
 
     def fill(parameter):
         keys = [key for key in values if f"/{route[: parameter.end()]}".endswith(key)]

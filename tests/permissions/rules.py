@@ -43,7 +43,10 @@ RULES = [
     (Rule(EVERYONE, by_secret=True), ["join/*", "kiosk/<secret>/", "kiosks/*", "teacher/*"]),
     (Rule(EVERYONE, by_secret=True), ["classes/*", "setup/*", "password/*", "card/*"]),
     (Rule(EVERYONE, by_secret=True, refusal="no longer works"), ["personal-cards/*"]),
+    (Rule(EVERYONE, by_secret=True), ["together/*", "streams/*"]),
     # Play.
+    (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/round/", "campaigns/<slug>/friend/"]),
+    (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/pairs/"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/offers/", "campaigns/<slug>/practice/"]),
     (Rule(ADMITTED, PLAYERS), ["POST campaigns/<slug>/welcome/"]),
     (Rule(ADMITTED, EVERYONE), ["GET campaigns/<slug>/", "POST campaigns/<slug>/"]),

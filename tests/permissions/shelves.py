@@ -19,6 +19,7 @@ from crowd.campaigns.lifecycle import create_campaign, start_campaign
 from crowd.campaigns.seats import join
 from crowd.decks.building import build_deck
 from crowd.decks.rounds import start_round
+from crowd.pairs import rounds
 from crowd.play import turns
 from crowd.quality.models import ExpertTask
 from crowd.results import probe
@@ -137,6 +138,7 @@ def make_shelf(people, *, is_private):
         **dict.fromkeys(["/kiosk/<secret>", "/kiosks/<secret>"], kiosk.secret),
         **dict.fromkeys(["/teacher/<secret>", "/classes/<secret>"], school_class.secret),
     }
+    values |= competition(campaign, staff, invited)
     body = {
         "collection": slug,
         "title": "Renamed",
@@ -158,6 +160,24 @@ def make_shelf(people, *, is_private):
         "is_trusted": False,
     }
     return Shelf(is_private, values, body)
+
+
+def competition(beside, staff, invited):
+    """A second campaign, of tags, in which they have begun a round."""
+    campaign = create_campaign(
+        collection=beside.collection, by=staff, title=beside.title, game_name="tags"
+    )
+    start_campaign(campaign=campaign, by=staff, audience=beside.audience)
+    join(campaign=campaign, volunteer=invited, link=campaign.links.get())
+    player = rounds.begin(campaign=campaign, volunteer=invited)
+    slug, token = {"<slug>": campaign.slug}, {"/offers/<token>": player.offer.token}
+    return {
+        "campaigns/<slug>/pairs/": slug,
+        **{f"api/v1/campaigns/<slug>/{call}/": slug for call in ("round", "friend")},
+        **{f"api/v1/offers/<token>/{call}/": token for call in ("words", "finish")},
+        "/together/<code>": player.token,
+        "/streams/<secret>": player.secret,
+    }
 
 
 def add_item(collection, number, word, unshown, file):
