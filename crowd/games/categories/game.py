@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from numpy.typing import NDArray
 
+from crowd.games.categories import influence
 from crowd.games.categories import settings as category_settings
 from crowd.games.categories.forms import CategoriesForm
 from crowd.games.protocol import (
@@ -28,6 +29,9 @@ from crowd.games.protocol import (
     Vote,
 )
 from mlcore.crowd import Merger, StoppingRule, Votes, fit, worth
+from mlcore.crowd.merger import Answer
+from mlcore.hybrids.choosing import JOINT, LOOP, SWITCHING
+from mlcore.hybrids.tone import with_tone
 from mlcore.model.choice import DEFAULT_MODEL, predict_with
 from mlcore.model.examples import Examples
 from mlcore.standing import balanced_accuracy
@@ -64,6 +68,20 @@ class Categories(Game):
         return bool(self.settings["multiple"])
 
     @property
+    def hybrid(self) -> str:
+        return str(self.settings.get("hybrid", JOINT))
+
+    @property
+    def is_side(self) -> bool:
+        """Whether its categories are yes/no questions, asked for another campaign's model."""
+        return bool(self.settings.get("is_side"))
+
+    @property
+    def transparency(self) -> str:
+        shown = self.settings.get("transparency", category_settings.OFF)
+        return "" if shown == category_settings.OFF else str(shown)
+
+    @property
     def kind(self) -> Any:
         return "multi" if self.multiple else "single"
 
@@ -80,6 +98,15 @@ class Categories(Game):
         everything = self.settings["categories"]
         names = {category["name"].casefold(): category["key"] for category in everything}
         return names | {category["key"]: category["key"] for category in everything}
+
+    def card(self, context: Context, prior: Belief | None) -> Any:
+        if not self.transparency or (row := self.row(prior)) is None:
+            return None
+        guess = self.result(prior)
+        card: dict[str, Any] = {"guess": self.plain(guess), "words": self.words(guess)}
+        if self.transparency == category_settings.CONFIDENCE:
+            card["confidence"] = min(round(self.merger.confidence(row), 2), 0.99)
+        return card
 
     def read_form(self, data: QueryDict) -> Any:
         return super().read_form(data) if data.get("said") else data.getlist("value")
@@ -126,6 +153,9 @@ class Categories(Game):
 
     def words(self, value: Value) -> list[str]:
         return [category["name"] for category in self.categories if value.get(category["key"])]
+
+    def stated(self, value: Value, context: Context) -> list[Any]:
+        return [] if self.is_side else super().stated(value, context)
 
     def is_complete(self, value: Value) -> bool:
         if self.multiple:
@@ -200,6 +230,13 @@ class Categories(Game):
         table = table.reshape(-1, len(self.keys)) if self.multiple else table
         return Votes(question[kept], volunteer[kept], table, weight[kept])
 
+    def answers(self, votes: Sequence[Vote]) -> list[Answer]:
+        return [
+            (code, vote.reliability, vote.weight)
+            for vote in votes
+            if (code := self.encode(vote.value)) is not None
+        ]
+
     def judge(
         self,
         votes: Sequence[Vote],
@@ -211,12 +248,7 @@ class Categories(Game):
         disagreement: float,
         rule: StoppingRule,
     ) -> Verdict:
-        answers = [
-            (code, vote.reliability, vote.weight)
-            for vote in votes
-            if (code := self.encode(vote.value)) is not None
-        ]
-        proba = self.merger.belief(answers, self.row(prior), topic)
+        proba = self.merger.belief(self.answers(votes), self.row(prior), topic)
         state, wanted = rule.verdict(self.merger, proba, people)
         return Verdict(
             self.belief_of(proba),
@@ -226,10 +258,17 @@ class Categories(Game):
             float(worth(self.merger, proba, people, disagreement)),
         )
 
+    def ruled(self, ruling: Belief) -> Verdict | None:
+        if self.hybrid != SWITCHING or ruling.keys() != set(self.keys):
+            return None
+        return Verdict(ruling, float(self.merger.confidence(self.row(ruling))), "settled", 0, 0.0)
+
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
+        # Who is reliable, how far the model is, and what it trains on: all come from blind answers.
+        blind = influence.blind_part(evidence)
         model = self.matrix([prior if self.row(prior) else None for prior in evidence.priors])
         fitted = fit(
-            self.votes(evidence.question, evidence.volunteer, evidence.values, evidence.weight),
+            self.votes(blind.question, blind.volunteer, blind.values, blind.weight),
             kind=self.kind,
             n_items=len(evidence.priors),
             n_workers=evidence.volunteer_count,
@@ -245,6 +284,9 @@ class Categories(Game):
         verified = bool(fitted.verified and evidence.audit.sum() >= MIN_AUDIT)
         estimate = {**fitted.shared, "verified": verified}
         merger, proba, people = Merger(estimate), fitted.proba, evidence.people
+        for index, votes in influence.influenced_questions(evidence, fitted.worker):
+            prior, topic = evidence.priors[index], int(evidence.topic[index])
+            proba[index] = merger.belief(self.answers(votes), self.row(prior), topic)
         states, wanted = rule.verdicts(merger, proba, people)
         confidence = np.asarray(merger.confidence(proba))
         worths = np.asarray(worth(merger, proba, people, evidence.disagreement))
@@ -281,7 +323,9 @@ class Categories(Game):
             labels=self.matrix(lesson.targets).astype(np.float32),
             weights=lesson.weights.astype(np.float32),
             multi=self.multiple,
-            features=lesson.features,
+            features=with_tone(lesson.features, lesson.texts.catalogue)
+            if self.hybrid == LOOP
+            else lesson.features,
             open_picture=lesson.open_picture,
         )
 
