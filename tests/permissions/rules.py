@@ -49,6 +49,7 @@ RULES = [
     (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/pairs/"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/offers/", "campaigns/<slug>/practice/"]),
     (Rule(ADMITTED, PLAYERS), ["POST campaigns/<slug>/welcome/"]),
+    (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/comparisons/*", "campaigns/<slug>/companion/"]),
     (Rule(ADMITTED, EVERYONE), ["GET campaigns/<slug>/", "POST campaigns/<slug>/"]),
     (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/welcome/", "campaigns/<slug>/play/"]),
     (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/cover.jpg", "campaigns/<slug>/examples/*"]),

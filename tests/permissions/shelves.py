@@ -129,6 +129,9 @@ def make_shelf(people, *, is_private):
         **dict.fromkeys(["/cards/<pk>", "/draws/<pk>"], cards.draws.first().pk),
         "/rounds/<pk>": cards.pk,
         "/examples/<pk>": example.pk,
+        "/comparisons/<pk>": campaign.confused_pairs.create(
+            category="place", first=example, second=example
+        ).pk,
         "/gold/<pk>": gold.pk,
         "/experts/<pk>": task.pk,
         "/teams/<pk>": Team.objects.create(name=slug, key=slug).pk,
