@@ -31,15 +31,15 @@ def pictures_of_the_day(user: Visitor, *, count: int) -> list[Item]:
     ids = Item.objects.values_list("pk", flat=True)
     first, last = ids.order_by("pk").first() or 0, ids.order_by("-pk").first() or 0
     pictured = _pictured(user).filter(kind=Item.Kind.IMAGE).values_list("pk", flat=True)
-    chosen: dict[int, None] = {}
+    chosen: list[int] = []
     for _place in range(count):
         found = pictured.filter(pk__gte=rng.randint(first, last)).exclude(pk__in=chosen)
         if (pk := found.order_by("pk").first()) is None:
             break
-        chosen[pk] = None
-    rest = pictured.exclude(pk__in=chosen).order_by("pk")[: count - len(chosen)]
-    items = Item.objects.filter(pk__in=[*chosen, *rest]).defer("record", "children")
-    return list(items.select_related("cover").prefetch_related(published_statements()))
+        chosen.append(pk)
+    chosen += pictured.exclude(pk__in=chosen).order_by("pk")[: count - len(chosen)]
+    items = Item.objects.defer("record", "children").prefetch_related(published_statements())
+    return sorted(items.filter(pk__in=chosen), key=lambda item: chosen.index(item.pk))
 
 
 def _pictured(user: Visitor) -> ItemQuerySet:

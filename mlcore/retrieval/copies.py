@@ -35,11 +35,11 @@ def miniature(picture: Image.Image) -> NDArray[np.int8]:
 def originals(
     query: NDArray[np.int8], candidates: Sequence[NDArray[np.int8]]
 ) -> list[tuple[int, float]]:
-    """The positions of the miniatures that the query is a copy of. The best is first, with 1."""
+    """The positions of the miniatures that the query is a copy of, the best fit first."""
     fits = _fit(query, np.array(candidates).reshape(-1, SIDE, SIDE))
-    best = fits.max(initial=0)
+    least = max(FITS, fits.max(initial=0) - RIVALS)
     order = np.argsort(-fits, kind="stable").tolist()
-    return [(n, float(1 + fits[n] - best)) for n in order if fits[n] >= max(FITS, best - RIVALS)]
+    return [(n, float(fits[n])) for n in order if fits[n] >= least]
 
 
 def _fit(query: NDArray[np.int8], candidates: NDArray[np.int8]) -> Floats:

@@ -65,14 +65,14 @@ class Finder:
         return found
 
     def _originals(self, picture: Image.Image, near: list[int], allowed: Ids | None) -> Scores:
-        """The items that the picture is a copy or a cut-out of. The best scores 1."""
+        """The items that the picture is a copy or a cut-out of. They outscore any cosine."""
         traced = _search(self.lines, outlines.of_cutout(picture), allowed, SHORTLIST, 0)
         shortlist = Shapes.objects.filter(media__item__in=[*near, *traced])
         rows = [row for row in shortlist.values_list("media__item", "miniature") if row[1]]
         fits = copies.originals(
             copies.miniature(picture), [np.frombuffer(row[1], np.int8) for row in rows]
         )
-        return {rows[number][0]: score for number, score in reversed(fits)}
+        return {rows[number][0]: 1 + fit for number, fit in reversed(fits)}
 
     def _drawn(self, example: Example, allowed: Ids | None, limit: int) -> Scores:
         """Over a picture: what is like that picture, and the more so where it has those lines."""
@@ -81,7 +81,7 @@ class Finder:
             return _search(self.lines, lines, allowed, limit, outlines.MATCH)
         alike = self._alike(example, allowed, limit)
         drawn = _search(self.lines, lines, np.array(list(alike), int), len(alike), -1)
-        return {item: (alike[item] + score) / 2 for item, score in drawn.items()}
+        return {item: (min(alike[item], 1) + score) / 2 for item, score in drawn.items()}
 
     def _encode_text(self, words: str) -> Floats:
         with self._encoding:

@@ -52,9 +52,7 @@ def _finder(*, is_needed: bool) -> Finder | None:
                         bar.update(task, completed=done, total=total, description=note)
         else:
             console.print(
-                _(
-                    "%(count)d pictures are found only by their words until the site has run a while."
-                )
+                _("%(count)d pictures are found only by their words until the site has run.")
                 % {"count": waiting}
             )
         finder.catch_up()

@@ -1,5 +1,6 @@
 from django import template
 from django.core.exceptions import ValidationError
+from django.db.models import F
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -8,6 +9,8 @@ from citystories.archive.embeddings import is_enabled
 from citystories.archive.models import Media
 from citystories.explore.pictures.examples import Example, example_of, may_see
 from citystories.explore.pictures.indexing import PICTURED
+from citystories.jobs.models import Job
+from citystories.jobs.queue import ACTIVE
 
 register = template.Library()
 register.simple_tag(is_enabled, name="searches_pictures")
@@ -21,6 +24,12 @@ def example_in(request: HttpRequest) -> Example | None:
     except ValidationError:
         return None
     return example if may_see(request.user, example) else None
+
+
+@register.simple_tag
+def pictures_are_waiting() -> bool:
+    jobs = Job.objects.filter(state__in=ACTIVE, name__in=["pictures.trace", "pictures.embed"])
+    return jobs.filter(done__lt=F("total")).exists()
 
 
 @register.filter

@@ -1,0 +1,115 @@
+"""Search by meaning, example and sketch, and the item page, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from citystories.archive.importing.runs import import_now
+from tests.picture_fixtures import ROOF, album, as_file, drawn, listener  # noqa: F401
+
+screens = pytest.mark.parametrize("screen", ["phone", "desktop"])
+
+
+def first_hit(page):
+    return page.locator("main a[href^='/items/']").first
+
+
+def drag(page, screen, points):
+    """Across the canvas, with a finger on the phone."""
+    page.locator(".paper").scroll_into_view_if_needed()
+    box = page.locator(".paper").bounding_box()
+    places = [
+        {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points
+    ]
+    if screen == "phone":
+        touch = page.context.new_cdp_session(page)
+        for number, place in enumerate(places):
+            kind = "touchMove" if number else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return
+    page.mouse.move(**places[0])
+    page.mouse.down()
+    for place in places[1:]:
+        page.mouse.move(**place, steps=4)
+    page.mouse.up()
+
+
+@screens
+@pytest.mark.usefixtures("listener")
+def test_each_way_of_searching_finds_its_picture(album, live_server, open_page, accessible, screen):  # noqa: F811
+    def finds(name):
+        expect(first_hit(page)).to_have_attribute("href", album[name].get_absolute_url())
+
+    page = open_page(live_server.url, screen)
+    page.goto("/")
+    accessible(page)
+    page.get_by_role("searchbox").fill("blue")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/search/**")
+    finds("sea")
+
+    first_hit(page).click()
+    page.wait_for_url("**/items/**")
+    accessible(page)
+    page.get_by_role("link", name="More like this").click()
+    expect(page.get_by_text("Like this picture")).to_be_visible()
+    finds("shore")
+
+    mine = {"name": "mine.jpg", "mimeType": "image/jpeg"}
+    with page.expect_navigation():
+        content = as_file(drawn("shore", (2400, 1600))).read()
+        page.get_by_label("Search with a picture").set_input_files({**mine, "buffer": content})
+    page.get_by_role("link", name="Choose a part").click()
+    accessible(page)
+    drag(page, screen, [(0.05, 0.1), (0.2, 0.5), (0.4, 0.9)])
+    page.get_by_role("button", name="Find pictures").click()
+    expect(page.get_by_text("Like this part")).to_be_visible()
+    finds("meadow")
+
+    page.get_by_role("link", name="Draw a sketch").click()
+    page.wait_for_load_state()
+    drag(page, screen, [(0.1, 0.5), (0.5, 0.5), (0.9, 0.5)])
+    page.get_by_role("button", name="Undo").click()
+    drag(page, screen, ROOF[0])
+    page.get_by_role("button", name="Find pictures").click()
+    expect(page.get_by_text("Like your sketch")).to_be_visible()
+    expect(page.locator(".likeness polyline")).to_have_count(1)
+    finds("roof")
+
+
+@pytest.mark.usefixtures("listener")
+def test_one_can_draw_over_a_picture_with_keys_alone(album, live_server, open_page):  # noqa: F811
+    page = open_page(live_server.url)
+    page.goto(album["roof"].get_absolute_url())
+    page.get_by_role("link", name="Find a part").click()
+    page.get_by_label("Draw on it").check()
+    for key in ("ArrowUp", "Shift+ArrowRight", "Shift+ArrowDown"):
+        page.locator(".paper").press(key)
+    page.get_by_role("button", name="Find pictures").click()
+    expect(page.locator(".likeness polyline")).to_have_attribute(
+        "points", "0.500,0.470 0.530,0.470 0.530,0.500"
+    )
+    expect(first_hit(page)).to_have_attribute("href", album["steps"].get_absolute_url())
+
+
+@screens
+@pytest.mark.usefixtures("listener")
+def test_zoom_shows_the_originals_tiles_and_searches_by_the_view(
+    live_server, open_page, accessible, run_jobs, tmp_path, screen
+):
+    (folder := tmp_path / "scans").mkdir()
+    drawn("shore", (2400, 1600)).save(folder / "scan.jpg")
+    item = import_now(folder, slug="scans", visibility="public").collection.items.get()
+    page = open_page(live_server.url, screen)
+    page.goto(item.get_absolute_url())
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.get_by_text("Sharpening")).to_be_visible()
+    run_jobs()
+    expect(page.get_by_text("Sharpening")).to_be_hidden()
+    with page.expect_response("**/tiles/0/**") as tile:
+        page.mouse.move(100, 420)
+        page.mouse.wheel(0, -3000)
+    assert tile.value.ok
+    accessible(page)
+    page.get_by_role("button", name="Search by this view").click()
+    expect(page.get_by_text("Like this part")).to_be_visible()
