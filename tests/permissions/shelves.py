@@ -155,6 +155,7 @@ def make_shelf(people, *, is_private):
         "text": "Plate",
         "uri": "",
         "value": ["place"],
+        "word": "mill",
         "year": 1900,
         "reason": "mistake",
         "message": "A slip.",
@@ -168,7 +169,7 @@ def make_shelf(people, *, is_private):
 def competition(beside, staff, invited):
     """A second campaign, of tags, in which they have begun a round."""
     campaign = create_campaign(
-        collection=beside.collection, by=staff, title=beside.title, game_name="tags"
+        collection=beside.collection, by=staff, slug=f"{beside.slug}-tags", game_name="tags"
     )
     start_campaign(campaign=campaign, by=staff, audience=beside.audience)
     join(campaign=campaign, volunteer=invited, link=campaign.links.get())
