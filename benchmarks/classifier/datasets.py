@@ -17,6 +17,7 @@ from mlcore.model.sights import describe, embed_sights
 from mlcore.model.zero_shot import embed_categories
 
 PHOTO_SETS = ("idaho", "cartes-postales")
+ARTICLE_SETS = ("fake_satire", "coaid")
 
 
 @dataclass(frozen=True)

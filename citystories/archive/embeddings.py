@@ -1,5 +1,7 @@
 """Pictures as vectors, each computed once per encoder. Only the model process calls `encoder`."""
 
+import hashlib
+import io
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -10,12 +12,14 @@ import numpy as np
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
+from numpy.typing import NDArray
 from PIL import Image
 
 from citystories.archive.media.pictures import PictureError
+from citystories.archive.media.renditions import store
 from citystories.archive.models import Embedding, Item, Media
 from citystories.jobs.registry import JobError
-from mlcore.model import EncoderUnavailable
+from mlcore.model import EncoderUnavailable, sights
 
 if TYPE_CHECKING:
     from mlcore.model.encoder import Encoder
@@ -47,8 +51,30 @@ def embeddings() -> QuerySet[Embedding]:
     return Embedding.objects.filter(encoder=settings.ENCODER)
 
 
+def sights_file() -> str:
+    digest = hashlib.sha256(repr([settings.ENCODER, sights.SIGHTS]).encode()).hexdigest()
+    return f"sights/{digest[:16]}.npy"
+
+
+def sight_vectors() -> NDArray[np.float32] | None:
+    """One for each of `SIGHTS`, once any picture has been embedded."""
+    try:
+        with default_storage.open(sights_file()) as file:
+            return np.asarray(np.load(io.BytesIO(file.read())))
+    except (FileNotFoundError, ValueError, EOFError):  # The last two: cut short by a kill.
+        return None
+
+
+def learn_sights() -> None:
+    if sight_vectors() is None:
+        file = io.BytesIO()
+        np.save(file, sights.embed_sights(encoder()))
+        store(sights_file(), file)
+
+
 def embed_media(batch: Sequence[Media]) -> None:
     """Store a vector for each, `BATCH` at a time at best. One with nothing to see gets none."""
+    learn_sights()
     views = {media.pk: found for media in batch if (found := views_of(media))}
     rows = encoder().items(list(views.values())) if views else ()
     vectors = {pk: row.astype(np.float16).tobytes() for pk, row in zip(views, rows, strict=True)}

@@ -1,39 +1,27 @@
 """Embed a campaign's pictures and prompts, each once."""
 
-import hashlib
-import io
 from collections.abc import Iterator
 
 import numpy as np
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from citystories.archive.embeddings import BATCH, embed_media, embeddings, encoder, is_enabled
-from citystories.archive.media.renditions import store
+from citystories.archive.embeddings import (
+    BATCH,
+    embed_media,
+    embeddings,
+    encoder,
+    is_enabled,
+    learn_sights,
+)
 from citystories.archive.models import Media
 from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Campaign, Question
 from crowd.results.models import Report
-from mlcore.model import sights
 
 __all__ = ["embed", "embeddings", "is_enabled", "picture_vectors", "prompt_vectors"]
-
-
-def sights_file() -> str:
-    digest = hashlib.sha256(repr([settings.ENCODER, sights.SIGHTS]).encode()).hexdigest()
-    return f"sights/{digest[:16]}.npy"
-
-
-def sight_vectors() -> NDArray[np.float32] | None:
-    """They depend on the encoder alone, so all campaigns share them."""
-    try:
-        with default_storage.open(sights_file()) as file:
-            return np.asarray(np.load(io.BytesIO(file.read())))
-    except (FileNotFoundError, ValueError, EOFError):  # The last two: cut short by a kill.
-        return None
 
 
 def prompt_key(campaign: Campaign) -> str:
@@ -70,10 +58,8 @@ def embed(campaign: Campaign) -> Iterator[Progress]:
         embed_media(list(batch.exclude(embeddings__encoder=settings.ENCODER)))
         left = max(0, len(missing) - start - BATCH)
         yield Progress(total - left, total, _("Looking at the pictures"))
-    if total and campaign.game.prompts and sight_vectors() is None:
-        file = io.BytesIO()
-        np.save(file, sights.embed_sights(encoder()))
-        store(sights_file(), file)
+    if total:  # They may all have been embedded before.
+        learn_sights()
 
 
 def picture_vectors(campaign: Campaign, pks: list[int]) -> NDArray[np.float16] | None:

@@ -1,23 +1,27 @@
 """What the model reads of each question's item, besides its embedding."""
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from citystories.archive.embeddings import open_picture
+from citystories.archive.embeddings import open_picture, sight_vectors
+from citystories.archive.models import Statement
+from citystories.archive.models.statements import value_text
 from crowd.campaigns.models import Campaign, Question
-from crowd.results.embedding import sight_vectors
 from mlcore.model.examples import Texts
 from mlcore.model.sights import describe
 
 
 def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] | None) -> Texts:
-    columns = "item__title", "item__description", "item__subjects", "item__reading__topics"
+    columns = "item", "item__title", "item__description", "item__subjects", "item__reading__topics"
     found = {pk: parts for pk, *parts in campaign.questions.values_list("pk", *columns)}
+    tags = accepted_tags(campaign)
     catalogue, entities, topics = [], [], []
     for pk in pks:
-        *written, linked = found.get(pk, [""])
-        catalogue.append("\n".join(filter(None, written)))
+        item, *written, linked = found.get(pk, [0, ""])
+        catalogue.append("\n".join(filter(None, [*written, *tags.get(item, ())])))
         # One line per entity: its name, then its types and categories.
         lines = [line.partition("; ") for line in (linked or "").splitlines()]
         entities.append("\n".join(line[0] for line in lines))
@@ -25,6 +29,20 @@ def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] |
     vectors = None if pictures is None else sight_vectors()
     seen = () if pictures is None or vectors is None else describe(pictures, vectors)
     return Texts(catalogue, seen, entities, topics)
+
+
+def accepted_tags(campaign: Campaign) -> dict[int, list[str]]:
+    """By item. What was accepted in bulk never trains, and nor do the campaign's own results."""
+    accepted = Statement.objects.filter(
+        item__collection=campaign.collection_id,
+        field="tag",
+        status=Statement.Status.ACCEPTED,
+        bulk=False,
+    ).exclude(scheme=campaign.slug)
+    tags = defaultdict(list)
+    for item, value in accepted.order_by("pk").values_list("item", "value"):
+        tags[item].append(value_text(value))
+    return tags
 
 
 def cover_of(question_id: int) -> Image.Image | None:

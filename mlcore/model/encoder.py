@@ -12,8 +12,7 @@ from PIL import Image
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from mlcore.model import DEFAULT_ENCODER, FAST_ENCODER, EncoderUnavailable
-from mlcore.model.tower import Tower
+from mlcore.model import DEFAULT_ENCODER, FAST_ENCODER, EncoderUnavailable, tower
 
 __all__ = ["DEFAULT_ENCODER", "Encoder", "EncoderUnavailable"]
 
@@ -46,6 +45,8 @@ class Encoder:
         self._model = model.to(self.device).eval()
         self._picture_processor = self._load(AutoImageProcessor)
         config = model.config
+        self._has_towers = self.device == "cpu" and tower.suits(config)
+        self._dtype = torch.bfloat16 if has_bf16(self.device) else torch.float32
         self.dimensions: int = (
             getattr(config, "projection_dim", None) or config.vision_config.hidden_size
         )
@@ -58,8 +59,8 @@ class Encoder:
             options = {"size": size} if self.name == FAST_ENCODER else {}
             rgb = [picture.convert("RGB") for picture in batch]
             inputs = self._picture_processor(rgb, return_tensors="pt", **options)
-            if self._tower:
-                return self._tower(inputs["pixel_values"])
+            if self._has_towers:
+                return self._picture_tower(inputs["pixel_values"])
             resized = {"interpolate_pos_encoding": True} if options else {}
             return self._run(self._model.get_image_features, **inputs.to(self.device), **resized)
 
@@ -84,6 +85,8 @@ class Encoder:
                 truncation=True,
                 return_tensors="pt",
             )
+            if self._has_towers:
+                return self._text_tower(inputs["input_ids"])
             return self._run(
                 self._model.get_text_features, input_ids=inputs["input_ids"].to(self.device)
             )
@@ -91,13 +94,15 @@ class Encoder:
         return self._embed(texts, forward)
 
     @cached_property
-    def _tower(self) -> Tower | None:
-        if self.device != "cpu" or not Tower.suits(self._model.config):
-            return None
-        return Tower(self._model.vision_model, torch.bfloat16 if has_bf16("cpu") else torch.float32)
+    def _picture_tower(self) -> tower.PictureTower:
+        return tower.PictureTower(self._model.vision_model, self._dtype)
+
+    @cached_property
+    def _text_tower(self) -> tower.TextTower:
+        return tower.TextTower(self._model.text_model, self._dtype)
 
     def _run(self, part: Any, **inputs: Any) -> Any:
-        with torch.autocast(self.device, torch.bfloat16, enabled=has_bf16(self.device)):
+        with torch.autocast(self.device, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
             return part(**inputs).pooler_output
 
     @cached_property

@@ -18,10 +18,13 @@ SPREADS = {
     "words": 2.0,
     "phrases": 3.0,
     "style": 2.0,
+    "opening": 1.5,
+    "opening_style": 1.0,
     "entities": 1.5,
     "topics": 1.5,
     "features": 0.7,
 }
+OPENING = 16  # words
 # These two come from the pixels. All others come from what people wrote or said.
 PICTORIAL = ("picture", "seen")
 
@@ -48,7 +51,11 @@ def read_inputs(examples: Examples) -> tuple[dict[str, Input], NDArray[np.bool_]
             )
             present = present | words.present
     if "words" in inputs:
-        for name, terms in zip(("phrases", "style"), read_phrases(texts.catalogue), strict=True):
+        # A text opens with its title, which says more for its length than the rest.
+        openings = [" ".join(text.split(None, OPENING)[:OPENING]) for text in texts.catalogue]
+        names = "phrases", "style", "opening", "opening_style"
+        found = *read_phrases(texts.catalogue), *read_phrases(openings)
+        for name, terms in zip(names, found, strict=True):
             inputs[name] = Input(no_guess, terms.usage, SPREADS[name], names=terms.names)
     if examples.features is not None:
         known = np.ma.masked_invalid(examples.features)

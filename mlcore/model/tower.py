@@ -1,7 +1,7 @@
-"""SigLIP's picture tower, arranged for a processor.
+"""SigLIP's two towers, arranged for a processor.
 
-It computes what the library's model does, from the same weights, but spends nearly all of its time
-in matrix products.
+They compute what the library's model does, from the same weights, but spend nearly all of their
+time in matrix products.
 """
 
 import math
@@ -16,11 +16,10 @@ USUAL_ROWS = 784
 
 
 class Dense:
-    """Linear layers side by side, narrowed and laid out for the processor once, not per batch."""
+    """A linear layer, narrowed and laid out for the processor once, not per batch."""
 
-    def __init__(self, *layers: Any, dtype: torch.dtype, gelu: bool = False) -> None:
-        self.weight = torch.cat([layer.weight.detach().to(dtype) for layer in layers])
-        self.bias = torch.cat([layer.bias.detach().to(dtype) for layer in layers])
+    def __init__(self, layer: Any, dtype: torch.dtype, *, gelu: bool = False) -> None:
+        self.weight, self.bias = layer.weight.detach().to(dtype), layer.bias.detach().to(dtype)
         self.gelu = gelu
         if dtype == torch.bfloat16:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, USUAL_ROWS)
@@ -38,16 +37,19 @@ class Dense:
 class Layer:
     def __init__(self, source: Any, dtype: torch.dtype) -> None:
         attention = source.self_attn
-        self.heads, self.scale = attention.num_heads, attention.scale
+        self.heads, self.scale, self.dtype = attention.num_heads, attention.scale, dtype
         self.first_norm, self.second_norm = source.layer_norm1, source.layer_norm2
-        self.ask = Dense(attention.q_proj, attention.k_proj, attention.v_proj, dtype=dtype)
-        self.tell = Dense(attention.out_proj, dtype=dtype)
-        self.widen = Dense(source.mlp.fc1, dtype=dtype, gelu=True)
-        self.narrow = Dense(source.mlp.fc2, dtype=dtype)
+        self.ask = [Dense(getattr(attention, f"{part}_proj"), dtype) for part in "qkv"]
+        self.tell = Dense(attention.out_proj, dtype)
+        self.widen = Dense(source.mlp.fc1, dtype, gelu=True)
+        self.narrow = Dense(source.mlp.fc2, dtype)
 
     def __call__(self, patches: Tensor) -> Tensor:
-        asked = self.ask(self.first_norm(patches)).unflatten(-1, (3, self.heads, -1))
-        queries, keys, values = asked.permute(2, 0, 3, 1, 4).contiguous()
+        normed = self.first_norm(patches).to(self.dtype)
+        queries, keys, values = (
+            part(normed).unflatten(-1, (self.heads, -1)).transpose(1, 2).contiguous()
+            for part in self.ask
+        )
         # For so few patches this is quicker than torch's fused attention.
         attended = (queries.mul_(self.scale) @ keys.mT).softmax(-1) @ values
         patches += self.tell(attended.transpose(1, 2).flatten(2))
@@ -55,18 +57,31 @@ class Layer:
         return patches
 
 
-class Tower:
+def suits(config: Any) -> bool:
+    return bool(config.model_type == "siglip") and all(
+        tower.hidden_act == "gelu_pytorch_tanh"
+        for tower in (config.text_config, config.vision_config)
+    )
+
+
+class TextTower:
+    def __init__(self, model: Any, dtype: torch.dtype) -> None:
+        self.model = model
+        self.layers = [Layer(layer, dtype) for layer in model.encoder.layers]
+
+    def __call__(self, ids: Tensor) -> Tensor:
+        tokens = self.model.embeddings(input_ids=ids)
+        for layer in self.layers:
+            tokens = layer(tokens)
+        return torch.as_tensor(self.model.head(self.model.final_layer_norm(tokens[:, -1])))
+
+
+class PictureTower:
     """It takes pictures of any size, and its time falls with the number of patches."""
 
     def __init__(self, model: Any, dtype: torch.dtype) -> None:
         self.model, self.dtype = model, dtype
         self.layers = [Layer(layer, dtype) for layer in model.encoder.layers]
-
-    @staticmethod
-    def suits(config: Any) -> bool:
-        return bool(config.model_type == "siglip") and (
-            config.vision_config.hidden_act == "gelu_pytorch_tanh"
-        )
 
     def __call__(self, pixels: Tensor) -> Tensor:
         embeddings = self.model.embeddings

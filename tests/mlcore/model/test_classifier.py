@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from mlcore.model.classifier import FOLDS, Predictions, fold_of, predict
+from mlcore.model.classifier import FOLDS, Predictions, classify, fold_of, predict
+from mlcore.model.examples import Examples, Texts
+from mlcore.model.inputs import read_inputs
+from mlcore.model.regression import probabilities
+from mlcore.model.sights import SIGHTS, describe
 
 CATEGORIES = ["boats: ships on water", "horses: riders and carts", "churches: towers and altars"]
 CLUES = ["steamer", "stallion", "chapel"]
@@ -185,3 +189,67 @@ def test_wrong_arguments_are_named(world: World) -> None:
         world.predict(world.labels(5) * 2)
     with pytest.raises(ValueError, match="category_vectors has shape"):
         replace(world, vectors=np.eye(3)).predict(world.labels(0))
+
+
+def examples_of(world: World, texts: Texts, **changes: object) -> Examples:
+    labels = world.labels(200).astype(np.float32)
+    ids, weights = np.arange(500), np.ones(500, np.float32)
+    return replace(Examples(ids, None, texts, CATEGORIES, None, labels, weights, False), **changes)
+
+
+@pytest.mark.parametrize("part", ["seen", "entities", "topics"])
+def test_it_learns_from_any_part_of_the_text_alone(world: World, part: str) -> None:
+    texts = Texts([""] * 500, **{part: [CLUES[k] for k in world.truth]})
+
+    assert world.accuracy(classify(examples_of(world, texts))) == 1
+
+
+def test_it_learns_from_capitals_and_punctuation(world: World) -> None:
+    texts = Texts([("OLD VIEW", "Old view!", "old view")[k] for k in world.truth])
+
+    assert world.accuracy(classify(examples_of(world, texts))) == 1
+
+
+def test_it_learns_from_numbers_of_any_scale_with_gaps(world: World) -> None:
+    features = np.c_[np.eye(3)[world.truth] * [1, 1000, 0.01], np.ones(500), np.full(500, np.nan)]
+    features[::7, 0] = np.nan
+
+    assert world.accuracy(classify(examples_of(world, Texts([""] * 500), features=features))) > 0.95
+
+
+def test_calibration_makes_a_timid_model_as_sure_as_it_is_right(
+    world: World, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def gap() -> float:
+        found = world.predict(world.labels(200))
+        return abs(float(found.proba.max(axis=1)[200:].mean()) - world.accuracy(found))
+
+    calibrated = gap()
+    monkeypatch.setattr("mlcore.model.regression.FACTOR_SPREAD", 1e-3)
+
+    assert calibrated < min(gap(), 0.04)
+
+
+def test_the_kept_arrays_give_the_predictions_again(world: World) -> None:
+    examples = examples_of(
+        world, Texts(world.texts), pictures=world.pictures, category_vectors=world.vectors
+    )
+    found = classify(examples)
+    model, logits = found.model, found.model["start"][-1]
+    for name, source in read_inputs(examples)[0].items():
+        kept = np.isin(source.names, model[f"{name}.names"]) if len(source.names) else slice(None)
+        learned = source.features[:, kept] @ model[f"{name}.weights"][-1].astype(np.float32)
+        logits = logits + model[f"{name}.trust"][-1] * source.guess + learned
+
+    assert probabilities(logits, multi=False)[200:] == pytest.approx(found.proba[200:], abs=0.005)
+    assert model["words.names"][model["words.weights"][-1, :, 1].argmax()] == "stallion"
+
+
+def test_a_picture_is_described_by_its_nearest_sights() -> None:
+    pictures = np.full((2, len(SIGHTS)), np.nan)
+    pictures[0] = 0
+    pictures[0, [SIGHTS.index("horse"), SIGHTS.index("cart")]] = 0.8, 0.6
+    seen, unseen = describe(pictures, np.eye(len(SIGHTS), dtype=np.float32))
+
+    assert seen.startswith("horse, cart, ")
+    assert unseen == ""

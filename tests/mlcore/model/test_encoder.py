@@ -6,32 +6,45 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
-from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import PreTrainedTokenizerFast, SiglipConfig, SiglipImageProcessor, SiglipModel
+from transformers import AutoImageProcessor, AutoModel
 
 from mlcore.model.encoder import Encoder, EncoderUnavailable
+from tests.archive.made_files import landscape
+from tests.tiny_encoder import write_tiny_encoder
 
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory: pytest.TempPathFactory) -> Encoder:
-    folder = tmp_path_factory.mktemp("tiny-siglip")
-    torch.manual_seed(0)
-    tower = {
-        "hidden_size": 16,
-        "intermediate_size": 16,
-        "num_hidden_layers": 1,
-        "num_attention_heads": 2,
-    }
-    config = SiglipConfig(
-        text_config={**tower, "vocab_size": 4, "max_position_embeddings": 8},
-        vision_config={**tower, "image_size": 32},
-    )
-    SiglipModel(config).save_pretrained(folder)
-    SiglipImageProcessor(size={"height": 32, "width": 32}).save_pretrained(folder)
-    words = Tokenizer(models.WordLevel({"<pad>": 0, "?": 1, "lake": 2, "town": 3}, unk_token="?"))
-    words.pre_tokenizer = pre_tokenizers.Whitespace()
-    PreTrainedTokenizerFast(tokenizer_object=words, pad_token="<pad>").save_pretrained(folder)
-    return Encoder(folder, batch_size=2)
+    return Encoder(write_tiny_encoder(tmp_path_factory.mktemp("tiny-siglip")), batch_size=2)
+
+
+@pytest.mark.parametrize("narrow", [True, False])
+def test_vectors_are_those_of_the_librarys_own_model(
+    encoder: Encoder, monkeypatch: pytest.MonkeyPatch, narrow: bool
+) -> None:
+    if not narrow:
+        monkeypatch.setattr("mlcore.model.encoder.has_bf16", lambda device: False)
+    encoder, model = Encoder(encoder.name), AutoModel.from_pretrained(encoder.name)
+    pictures = [landscape(seed, (64, 48)) for seed in range(3)]
+    pixels = AutoImageProcessor.from_pretrained(encoder.name)(pictures, return_tensors="pt")
+    with torch.inference_mode():
+        expected = model(input_ids=torch.tensor([[2, 3, 0, 0, 0, 0, 0, 0]]), **pixels)
+
+    close = {"abs": 0.02 if narrow else 1e-5}
+    assert encoder.pictures(pictures) == pytest.approx(expected.image_embeds.numpy(), **close)
+    assert encoder.texts(["lake town"]) == pytest.approx(expected.text_embeds.numpy(), **close)
+
+
+def test_the_fast_encoder_is_the_default_one_at_another_size(
+    encoder: Encoder, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr("mlcore.model.encoder.DEFAULT_ENCODER", encoder.name)
+    monkeypatch.setattr("mlcore.model.encoder.FAST_SIDE", 16)
+    fast, picture = Encoder("fast"), landscape(0, (64, 48))
+
+    assert fast.texts(["lake"]) == pytest.approx(encoder.texts(["lake"]))
+    assert np.linalg.norm(fast.pictures([picture])) == pytest.approx(1)
+    assert fast.pictures([picture]) != pytest.approx(encoder.pictures([picture]), abs=0.01)
 
 
 def test_pictures_of_any_mode_and_size_become_unit_vectors_in_order(encoder: Encoder) -> None:

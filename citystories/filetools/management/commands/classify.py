@@ -1,3 +1,4 @@
+import zlib
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import IO, Any, cast
@@ -64,7 +65,7 @@ class Command(commands.Command):
         try:
             vectors, category_vectors, seen = pictures.look(options["encoder"])
             examples = Examples(
-                ids=np.arange(len(table.ids)),
+                ids=np.array([zlib.crc32(name.encode()) for name in table.ids]),
                 pictures=vectors,
                 texts=Texts(table.texts, seen),
                 # A colon would begin a description.
