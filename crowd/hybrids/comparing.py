@@ -66,14 +66,9 @@ def pairs_for(campaign: Campaign, volunteer: User) -> QuerySet[Pair]:
     pairs = campaign.confused_pairs.filter(category__in=campaign.game.options)
     shown = Item.objects.in_circulation()
     shown = shown.filter(is_sensitive=False) if volunteer.is_sheltered else shown
-    among = openly_labelled(campaign).filter(
-        Q(pk__in=pairs.values("first")) | Q(pk__in=pairs.values("second"))
-    )
-    allowed = list(
-        among.filter(item__in=shown.filter(pk__in=among.values("item"))).values_list(
-            "pk", flat=True
-        )
-    )
+    paired = {pk for pair in pairs.values_list(*SIDES) for pk in pair}
+    items = dict(openly_labelled(campaign).filter(pk__in=paired).values_list("item", "pk"))
+    allowed = [items[item] for item in shown.filter(pk__in=items).values_list("pk", flat=True)]
     found = pairs.filter(first__in=allowed, second__in=allowed)
     return found.none() if campaign.lacks_topic(volunteer) else found
 

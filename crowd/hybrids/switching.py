@@ -61,13 +61,12 @@ def switching_of(campaign: Campaign, *, v: int | None = None, a: int | None = No
     committee = Committee.objects.defer("votes").filter(campaign=campaign).first() or Committee()
     chart = committee.chart if committee.shape == game.shape else {}
     v, a = v or committee.v, a or committee.a
+    is_applied = committee.switch and chart.get("switch") == list(committee.switch)
     ruled = Q(state=Question.State.SETTLED, answer_count=0, ruling__isnull=False)
     return {
         "is_on": game.hybrid == SWITCHING,
         "switch": committee.switch and committee.switch._asdict(),
-        "chosen": chart.get("chosen")
-        if chart.get("switch") == [*(committee.switch or ())]
-        else None,
+        "chosen": chart["chosen"] if is_applied else None,
         "settled": all_questions(campaign).filter(ruled).count(),
         "known": len(known_answers(campaign)),
         "known_needed": FEWEST_KNOWN,
@@ -102,10 +101,8 @@ def switch(campaign: Campaign) -> None:
     if len(known) < FEWEST_KNOWN:
         found |= {"members": [], "votes": None, "chart": {}}
     else:
-        if not committee.votes or (committee.model_version, committee.shape) != (
-            version,
-            game.shape,
-        ):
+        is_current = (committee.model_version, committee.shape) == (version, game.shape)
+        if not (is_current and committee.votes):
             found |= convened(campaign)
         with np.load(io.BytesIO(found.get("votes") or committee.votes or b"")) as stored:
             ids, votes = stored["ids"], stored["votes"]
