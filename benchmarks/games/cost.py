@@ -12,6 +12,7 @@ import io
 import json
 import os
 import random
+import secrets
 import sys
 import tempfile
 import time
@@ -33,25 +34,29 @@ def place_of(number):
     return 46 + number % 101 / 60, 6 + number % 103 / 25
 
 
-def categories(number, game, rng):
+def categories(number, rng):
     return [name for name in SHARES if (name in truth(str(number))) != (rng.random() < 0.08)]
 
 
-def year(number, game, rng):
+def year(number, rng):
     middle = year_of(number) + round(rng.gauss(0, 6))
     return {"from": middle - 5, "to": middle + 5}
 
 
-def location(number, game, rng):
+def location(number, rng):
     latitude, longitude = (degrees + rng.gauss(0, 0.05) for degrees in place_of(number))
     return {"latitude": latitude, "longitude": longitude, "radius": 5000}
 
 
-def tags(number, game, rng):
+def tags(number, rng):
     return rng.sample(["street", "people", "house", "tree", "sky", "horse", "cart"], 4)
 
 
-ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags)}
+def validator(number, rng):
+    return "yes" if (number % 3 > 0) != (rng.random() < 0.08) else "no"
+
+
+ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags, validator)}
 
 
 def fill(count):
@@ -84,14 +89,20 @@ def fill(count):
 def campaign_of(collection, name):
     from crowd.campaigns.known import set_known
     from crowd.campaigns.lifecycle import create_campaign, start_campaign
+    from crowd.campaigns.models import Question
 
+    rng = random.Random(0)
+    # The Validator checks what a model has guessed, so for a moment there are guesses.
+    guessed = Question.objects.filter(campaign__slug="categories" if name == "validator" else "")
+    guessed.update(prior=SHARES)
     campaign = create_campaign(
         collection=collection, by=None, slug=name, game_name=name, min_seconds=0
     )
-    if name == "categories":
+    guessed.update(prior=None)
+    if name in ("categories", "validator"):  # The others find gold in the catalogue, or need none.
         for question in campaign.questions.select_related("item").order_by("pk")[:KNOWN]:
-            value = campaign.game.clean(truth(question.item.identifier))
-            set_known(question=question, value=value, by=None)
+            value = ANSWERS[name](int(question.item.identifier), rng)
+            set_known(question=question, value=campaign.game.clean(value), by=None)
     start_campaign(campaign=campaign, by=None, audience="accounts")
     return campaign
 
@@ -128,7 +139,7 @@ class Volunteer:
         game, token = self.campaign.game, self.offer["token"]
         asked = self.campaign.questions.filter(offers__token=token)
         number, known = asked.values_list("item__identifier", "known").get()
-        value = game.plain(known) if known else ANSWERS[game.name](int(number), game, self.rng)
+        value = game.plain(known) if known else ANSWERS[game.name](int(number), self.rng)
         reply, seconds = self.post(f"/api/v1/offers/{token}/answer/", {"value": value})
         self.offer = reply["next"]
         return seconds
@@ -179,6 +190,7 @@ def main():
         os.environ |= {
             "CITYSTORIES_HOME": folder,
             "CITYSTORIES_ENCODER": "off",
+            "CITYSTORIES_SECRET_KEY": secrets.token_hex(),
             "CITYSTORIES_DATABASE_URL": "",
             "DJANGO_SETTINGS_MODULE": "citystories.settings",
         }
