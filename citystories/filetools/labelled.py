@@ -1,12 +1,14 @@
 """Reads a table of items, some of them labelled, for `classify`."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citystories.filetools.answers import Note
 from citystories.tables import TableError, read_table
@@ -30,7 +32,7 @@ class Labelled:
     labels: Floats  # a row of NaN where the cell is empty
 
     @property
-    def is_filled(self) -> np.ndarray:
+    def is_filled(self) -> NDArray[np.bool_]:
         return np.asarray(~np.isnan(self.labels[:, 0]))
 
     @property
@@ -40,7 +42,7 @@ class Labelled:
 
 
 def read_labelled(path: Path, *, categories: Sequence[str], note: Note) -> Labelled:
-    """Without `categories`, they are the labels that occur. Case does not tell labels apart."""
+    """Without `categories`, they are the labels that occur."""
     table = read_table(path, expect=[*ID, *IMAGE, *LABELS, *(names[0] for names in WORDS)])
     rows = list(table.rows)
 
@@ -70,7 +72,7 @@ def read_labelled(path: Path, *, categories: Sequence[str], note: Note) -> Label
     spellings = Counter(label for labels in said for label in labels)
     names: dict[str, str] = {}
     for name in categories or [label for label, _ in spellings.most_common()]:
-        names.setdefault(name.casefold(), name)
+        names.setdefault(label_key(name), name)
     keys = list(names) if categories else sorted(names)
     if not keys:
         raise TableError(table.name, "no row has labels. Name some with --categories a,b,c.")
@@ -80,10 +82,10 @@ def read_labelled(path: Path, *, categories: Sequence[str], note: Note) -> Label
     labels = np.full((len(rows), len(keys)), np.nan, np.float32)
     for index, given in enumerate(said):
         for label in given:
-            if label.casefold() not in names:
+            if label_key(label) not in names:
                 cause = f'"{label}" is not among the categories. Correct it, or add it to them.'
                 raise TableError(table.name, cause, numbers[index])
-        if chosen := {label.casefold() for label in given}:
+        if chosen := {label_key(label) for label in given}:
             labels[index] = [key in chosen for key in keys]
     if not categories and (odd := next((name for name in names.values() if "," in name), None)):
         note(f'{table.name}: "{odd}" is read as one label. Join several with ";".')
@@ -95,3 +97,8 @@ def read_labelled(path: Path, *, categories: Sequence[str], note: Note) -> Label
 
 def split_labels(cell: str) -> list[str]:
     return [label for part in re.split(r"[;|\n]", cell) if (label := " ".join(part.split()))]
+
+
+def label_key(label: str) -> str:
+    """Neither case nor a catalogue's closing full stop tells labels apart."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")

@@ -15,7 +15,8 @@ from mlcore.model.sights import describe
 
 
 def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] | None) -> Texts:
-    columns = "item", "item__title", "item__description", "item__subjects", "item__reading__topics"
+    subjects = ["item__subjects"] if may_read_subjects(campaign) else []
+    columns = "item", "item__title", "item__description", *subjects, "item__reading__topics"
     found = {pk: parts for pk, *parts in campaign.questions.values_list("pk", *columns)}
     tags = accepted_tags(campaign)
     catalogue, entities, topics = [], [], []
@@ -29,6 +30,12 @@ def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] |
     vectors = None if pictures is None else sight_vectors()
     seen = () if pictures is None or vectors is None else describe(pictures, vectors)
     return Texts(catalogue, seen, entities, topics)
+
+
+def may_read_subjects(campaign: Campaign) -> bool:
+    """Not if known answers may have been taken from them: the model would merely copy those."""
+    catalogued = campaign.questions.filter(known_source=Question.Known.CATALOGUE)
+    return "subjects" in campaign.shown or not catalogued.exists()
 
 
 def accepted_tags(campaign: Campaign) -> dict[int, list[str]]:

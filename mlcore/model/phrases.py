@@ -13,6 +13,9 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 TOKEN = re.compile(r"\w{1,40}|[^\w\s]")
 MOST_TERMS = 30_000
+# A word processor makes these of what was typed, so they say nothing of the writer.
+TYPED = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "\u2013": "-", "—": "-", "…": "..."}
+TYPESET = re.compile("|".join(TYPED))
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Terms:
 
 def read_phrases(texts: Sequence[str]) -> tuple[Terms, Terms]:
     """Runs of one or two tokens, and runs of up to three tokens' shapes, such as "Aa , 0"."""
-    split = [TOKEN.findall(text) for text in texts]
+    split = [TOKEN.findall(TYPESET.sub(lambda mark: TYPED[mark[0]], text)) for text in texts]
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
     owner = np.repeat(np.arange(len(texts)), [len(text) for text in split])

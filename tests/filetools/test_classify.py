@@ -40,7 +40,7 @@ def test_it_learns_from_the_filled_rows_and_prints_the_rest(classify):
 
 
 def test_a_row_may_have_many_labels_in_any_case(classify):
-    both = "".join(f"x{n},,A steamer,Two stallions,Horses; boats\n" for n in range(4))
+    both = "".join(f"x{n},,A steamer,Two stallions,Horses; boats.\n" for n in range(4))
     rows, _ = classify(TAUGHT + both + "new,,A steamer,Two stallions,\n")
 
     assert rows["new"]["labels"] == "boats;horses"

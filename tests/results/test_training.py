@@ -9,6 +9,7 @@ from citystories.archive.embeddings import embed_media, embeddings, encoder
 from citystories.archive.media.attaching import attach_file
 from citystories.archive.models import Embedding, Statement
 from citystories.jobs.registry import definition
+from crowd.campaigns.known import load_column
 from crowd.campaigns.models import Question
 from crowd.games.categories import Categories
 from crowd.games.protocol import Prediction
@@ -110,6 +111,16 @@ def test_the_model_reads_tags_that_someone_looked_at(make_campaign):
     Statement.objects.create(**tag | {"status": "suggested"}, value="unchecked")
 
     assert lesson_of(campaign).texts.catalogue == ["Plate 0\nregatta"]
+
+
+def test_the_model_does_not_read_the_subjects_that_gave_the_known_answers(make_campaign):
+    campaign = make_campaign(items=1)
+    campaign.collection.items.update(subjects="place")
+    campaign.collection.mapping = {"labels": "subjects"}
+    assert lesson_of(campaign).texts.catalogue == ["Plate 0\nplace"]
+    load_column(campaign=campaign, column="labels", by=None)
+
+    assert lesson_of(campaign).texts.catalogue == ["Plate 0"]
 
 
 def test_what_teaches_is_embedded_first_and_then_what_is_asked_soonest(
