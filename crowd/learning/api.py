@@ -39,7 +39,7 @@ class Compared(StaffView):
     def get(self, request: Request, slug: str) -> Response:
         """The latest comparison of all models on the known answers, and the job that makes it."""
         stored = Comparison.objects.filter(campaign=self.campaign).values("found", "made_at")
-        state = {"job": comparing.comparison_job(self.campaign), **(stored.first() or {})}
+        state = dict(stored.first() or {}, job=comparing.comparison_job(self.campaign))
         return Response(s.ModelComparisonSerializer(state).data)
 
     @extend_schema(request=None, responses={202: s.ModelComparisonSerializer})

@@ -29,7 +29,7 @@ def only(examples: Examples, rows: Rows) -> Examples:
     def part(texts: Any) -> list[str]:
         return [texts[row] for row in rows] if len(texts) else []
 
-    tables = {
+    tables: dict[str, Any] = {
         name: table[rows]
         for name, table in vars(examples).items()
         if isinstance(table, np.ndarray) and name != "category_vectors"
