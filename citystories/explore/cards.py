@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
+from html import escape
 from typing import Any
 
 from django.urls import reverse
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from citystories.archive.models import Item, Statement
@@ -110,6 +111,12 @@ def page_of(found: Found, start: int, stop: int) -> list[Card]:
     return cards
 
 
+@cache
+def _address(name: str, *more: str) -> str:
+    """With {} for the id: reversing two URLs for each hit took longer than finding the hits."""
+    return reverse(name, args=[0, *more]).replace("/0/", "/{}/")
+
+
 def _card(found: Found, item: Any, now: Current) -> Card:
     is_shown = item.cover and not item.is_sensitive
     ratio = item.cover__width / (item.cover__height or 1) if is_shown else WITHOUT_PICTURE
@@ -118,10 +125,10 @@ def _card(found: Found, item: Any, now: Current) -> Card:
         identifier=item.identifier,
         collection=found.viewer.collections.get(item.collection, ("",))[0],
         kind=item.kind,
-        url=reverse("explore:item", args=[item.pk]),
+        url=_address("explore:item").format(item.pk),
         title=Marked(now.title or item.identifier),
         date=now.date,
-        thumb_url=reverse("archive:media", args=[item.cover, "thumb"]) if is_shown else None,
+        thumb_url=_address("archive:media", "thumb").format(item.cover) if is_shown else None,
         ratio=round(min(WIDEST, max(NARROWEST, ratio)), 3),
         is_sensitive=item.is_sensitive,
         status=item.status,

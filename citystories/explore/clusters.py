@@ -1,4 +1,4 @@
-"""The hits on a map: one cluster for each square of the screen."""
+"""The hits on a map, in clusters."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,9 @@ from citystories.explore.filters import within
 from citystories.explore.index.facts import PICTURED
 from citystories.explore.search import Found
 
-TILE, SQUARE = 256, 84  # pixels
-MAX_ZOOM, MAX_CLUSTERS = 19, 200
+TILE, SQUARE = 256, 20  # pixels
+REACH, WIDEST_SCREEN = 3, 64  # squares
+MAX_ZOOM = 19
 MERCATOR_LIMIT = 85.05
 
 
@@ -32,7 +33,7 @@ class Map:
 
 
 def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None = None) -> Map:
-    """Without `zoom`, or where that would give too many clusters, the closest that does not."""
+    """Without `zoom`, or if they would not fit on a screen at that, the closest where they do."""
     table = found.table
     rows = found.rows[~np.isnan(table.column("latitude", found.rows))]
     count, unplaced = len(rows), len(found) - len(rows)
@@ -40,10 +41,10 @@ def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None 
     if not len(rows):
         return Map(count, unplaced, None, [])
     north, east = table.column("latitude", rows), table.column("longitude", rows)
-    squares = _squares(north, east, MAX_ZOOM if zoom is None else zoom)
-    order = np.argsort(squares)
-    rows, north, east, squares = rows[order], north[order], east[order], squares[order]
-    starts = np.flatnonzero(np.diff(squares, prepend=-1))
+    groups = _groups(north, east, MAX_ZOOM if zoom is None else zoom)
+    order = np.argsort(groups, kind="stable")
+    rows, north, east = rows[order], north[order], east[order]
+    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
     sizes = np.diff(starts, append=len(rows))
     middles = [np.add.reduceat(part, starts, dtype=float) / sizes for part in (north, east)]
     edges = [edge.reduceat(p, starts) for edge in (np.minimum, np.maximum) for p in (north, east)]
@@ -62,19 +63,26 @@ def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None 
     return Map(count, unplaced, whole, clusters)
 
 
-def _squares(north: np.ndarray, east: np.ndarray, zoom: int) -> np.ndarray:
-    """Each position's square, in the Web Mercator projection."""
+def _groups(north: np.ndarray, east: np.ndarray, zoom: int) -> np.ndarray:
+    """Each position's cluster. Positions are counted on a grid of the Web Mercator projection;
+    then the fullest square takes the squares around it, and so on, so that no two pins collide."""
     angles = np.radians(np.clip(north, -MERCATOR_LIMIT, MERCATOR_LIMIT), dtype=float)
     across = TILE * 2**zoom / SQUARE
-    x = ((east.astype(float) + 180) / 360 * across).astype(np.int64)
-    y = ((1 - np.arcsinh(np.tan(angles)) / np.pi) / 2 * across).astype(np.int64)
-    # No screen is more than 64 squares wide.
-    shift = max(0, int(max(np.ptp(x), np.ptp(y))).bit_length() - 6)
-    while (
-        np.count_nonzero(np.diff(np.sort(squares := x >> shift << 32 | y >> shift))) >= MAX_CLUSTERS
-    ):
-        shift += 1
-    return squares
+    x = ((east.astype(float) + 180) / 360 * across).astype(np.int32)
+    y = ((1 - np.arcsinh(np.tan(angles)) / np.pi) / 2 * across).astype(np.int32)
+    shift = (int(max(np.ptp(x), np.ptp(y))) // WIDEST_SCREEN).bit_length()
+    x, y = x >> shift, y >> shift
+    x, y = x - x.min() + REACH, y - y.min() + REACH
+    side = WIDEST_SCREEN + 2 * REACH + 2
+    counts = np.bincount(squares := x * side + y)
+    held = np.flatnonzero(counts)
+    owners, taken = np.zeros((side, side), np.int16), 0
+    for square in held[np.argsort(-counts[held], kind="stable")].tolist():
+        column, row = divmod(square, side)
+        if not owners[column, row]:
+            around = owners[column - REACH : column + REACH + 1, row - REACH : row + REACH + 1]
+            around[around == 0] = taken = taken + 1
+    return owners.ravel()[squares]
 
 
 def _outwards(edges: list) -> list[list[float]]:

@@ -40,7 +40,7 @@ class Viewer:
 
     def sees(self, table: Table, rows: Rows) -> Mask:
         collections = table.column("collection", rows)
-        seen = table.column("shown_from", rows) <= timezone.localdate().toordinal()
+        seen = table.column("shown_from", rows) <= facts.day_number(timezone.localdate())
         seen &= ~table.flagged(facts.HIDDEN, rows) & np.isin(collections, list(self.collections))
         seen |= np.isin(collections, self.curated)
         if getattr(self.user, "is_sheltered", False):

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from citystories.explore.concepts import commonest, concepts_of, label_of, other_terms
+from citystories.explore.concepts import Counts, commonest, concepts_of, label_of, other_terms
 from citystories.explore.filters import Filters, term_ids
 from citystories.explore.index.describing import CONCEPT
 from citystories.explore.search import Found
 
 NEIGHBOURS, MAX_NEIGHBOURS, MAX_OPEN = 10, 30, 5
+HUBS_TRIED, HUB_SAMPLE = 6, 500
 
 
 @dataclass
@@ -38,11 +39,12 @@ class Network:
 def network_of(
     found: Found, *, around: str = "", expand: tuple[str, ...] = (), k: int = NEIGHBOURS
 ) -> Network:
-    """Without `around`, around the commonest. A concept that is expanded adds half as many."""
+    """A concept that is expanded adds half as many."""
     table, rows = found.table, found.rows
     totals, others = table.term_counts(rows), [term[0] for term in other_terms()]
     years = _years(found)
-    centres = term_ids(CONCEPT, (around,)) if around else list(commonest(totals, 1, but=others))
+    around = around or next(iter(found.query.concept), "")
+    centres = term_ids(CONCEPT, (around,)) if around else _hub(found, totals, others)
     if not centres or centres[0] >= len(totals) or not totals[centres[0]]:
         alone = Node(around, label_of(around, found.viewer.user), "other", 0, True)
         return Network([alone] if around else [], [], years)
@@ -67,10 +69,21 @@ def network_of(
     return Network(nodes, [Link(a.value, b.value, n) for a, b, n in joined if a and b], years)
 
 
+def _hub(found: Found, totals: Counts, others: list[int]) -> list[int]:
+    """The commonest concept, unless it is a dead end and one of the next is not."""
+    candidates = list(commonest(totals, HUBS_TRIED, but=others))
+    for term in candidates:
+        sample = found.rows[:: 1 + totals[term] // HUB_SAMPLE]
+        shared = found.table.term_counts(sample[found.table.having(sample, [term])])
+        if len(commonest(shared, NEIGHBOURS + 1, but=others)) > NEIGHBOURS:
+            return [term]
+    return candidates[:1]
+
+
 def _years(found: Found) -> list[int] | None:
     """Of the collections asked for, so that the slider keeps its scale while it moves."""
     whole = type(found.query)(collection=found.query.collection)
-    rows = Filters(whole, found.viewer, found.table).passing(np.arange(len(found.table.ids)))
+    rows = Filters(whole, found.viewer, found.table).passing(found.table.every_row())
     years = found.table.column("year", rows)
     if not len(years := years[years >= 1000]):
         return None

@@ -1,5 +1,6 @@
 """What someone is looking for. It is read from a query string, and is written back as one."""
 
+import copy
 import math
 import re
 from dataclasses import dataclass, fields, replace
@@ -69,7 +70,9 @@ def _check_period(text: str) -> None:
 
 class QueryParameters(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
-        every = super().get_fields()
+        """None is required. Of those not given, no copy is made either."""
+        given = getattr(self, "initial_data", self._declared_fields)
+        every = {name: copy.deepcopy(self._declared_fields[name]) for name in given}
         for field in every.values():
             field.required = False
         return every

@@ -12,6 +12,7 @@ from django.db.models.expressions import RawSQL
 from numpy.typing import NDArray
 
 from citystories.accounts.permissions import Visitor
+from citystories.archive.embeddings import is_enabled
 from citystories.archive.models import Item
 from citystories.explore.filters import Filters, Viewer, kilometres, span_of
 from citystories.explore.index import facts, fulltext
@@ -20,7 +21,7 @@ from citystories.explore.index.fulltext import Match
 from citystories.explore.index.updating import catch_up
 from citystories.explore.models import Change
 from citystories.explore.pictures import ranking
-from citystories.explore.wording import SHORTEST_BEGINNING, Wording
+from citystories.explore.wording import Wording
 
 if TYPE_CHECKING:
     from citystories.explore.query import Query
@@ -53,7 +54,9 @@ class Found:
         self.by_words = self.by_meaning = self.by_likeness = np.empty(0, np.intp)
         if query.q:
             self._search_words()
-        rows = np.union1d(self.by_words, self.by_meaning) if query.q else self._allowed
+        rows = self.by_words if query.q else self._allowed
+        if len(self.by_meaning):
+            rows = np.union1d(rows, self.by_meaning)
         if query.like:
             self.by_likeness = self._pictures(like=query.like, among=rows)
             rows = np.sort(self.by_likeness)
@@ -71,22 +74,27 @@ class Found:
 
     @cached_property
     def _allowed(self) -> Rows:
-        return self._passing(np.arange(len(self.table.ids)))
+        return self._passing(self.table.every_row())
 
     def _matching(self, match: Match) -> Rows:
         return self.table.rows_of(fulltext.matching(match))
+
+    def _within(self, rows: Rows, others: Rows) -> Mask:
+        marked = np.zeros(len(self.table.ids), bool)
+        marked[others] = True
+        return marked[rows]
 
     def _search_words(self) -> None:
         if not self.wording.typed:
             return
         hits = self._matching(self.wording.match)
-        if self.wording.is_plain and not self.query.only:
+        if self.wording.is_plain and not self.query.only and is_enabled():
             self.by_meaning = self._pictures(words=self.query.q, among=self._allowed)
         if not (len(self.by_meaning) or self.viewer.sees(self.table, hits).any()):
             # Perhaps a short word was left unfinished.
-            self.wording = replace(self.wording, opens_from=SHORTEST_BEGINNING + 1)
+            self.wording = replace(self.wording, is_unfinished=True)
             hits = self._matching(self.wording.match)
-        self.by_words = self._passing(hits)
+        self.by_words, self._unfiltered = self._passing(hits), len(hits)
 
     def _pictures(self, *, among: Rows, words: str = "", like: str = "") -> Rows:
         """The best first."""
@@ -94,25 +102,24 @@ class Found:
         hits = ranking.rank(words=words, like=like, allowed=allowed, limit=PICTURE_HITS)
         self.lacks_model = hits is None and bool(like)
         rows = self.table.rows_of(np.array([pk for pk, _score in hits or []], np.int64))
-        return rows[np.isin(rows, among)]
+        return rows[self._within(rows, among)]
 
     def through_crowd(self) -> Mask:
         found = self.filters.through_crowd(self.rows, has_words=bool(self.query.q))
         if len(self.by_words) and self.table.flagged(facts.CROWD_SAID, self.rows).any():
             any_word = [phrase for group in self.wording.groups for phrase in group]
             said = self._matching(Match([], column="crowd", also=[any_word]))
-            found |= np.isin(self.rows, said) & np.isin(self.rows, self.by_words)
+            found |= self._within(self.rows, said) & self._within(self.rows, self.by_words)
         return found
 
     @cached_property
     def scores(self) -> Scores:
         """Of `rows`, up to 1."""
-        scores = np.zeros(len(self.table.ids))
         by_words = self._word_scores()
         rankings = [(self.by_meaning, MEANING_WEIGHT), (self.by_likeness, 2)]
         if not any(len(rows) for rows, _weight in rankings):
-            scores[self.by_words] = by_words
-            return scores[self.rows]
+            return by_words[np.searchsorted(self.by_words, self.rows)]
+        scores = np.zeros(len(self.table.ids))
         # Equal scores share a place, so that the pictures decide between them.
         places = np.searchsorted(np.sort(-by_words), -by_words)
         scores[self.by_words] = FUSION / (FUSION + places)
@@ -128,13 +135,17 @@ class Found:
         if not len(rows):
             return np.zeros(0)
         in_title = self._matching(Match([], column="title", also=wording.groups))
-        as_typed = self._matching(Match([[phrase] for phrase in wording.typed]))
+        exact = [[phrase] for phrase in wording.typed]
+        as_typed = rows if exact == wording.groups else self._matching(Match(exact))
         by_engine = np.ones(len(rows))
-        if 1 < len(rows) <= ENGINE_RANKS:
+        if len(rows) > 1 and self._unfiltered <= ENGINE_RANKS:
             ranks = fulltext.ranks(wording.match)
             by_engine = np.array([ranks.get(pk, 0) for pk in self.table.ids[rows].tolist()]) + 1e-12
-        exact = np.isin(rows, as_typed)
-        return (2 * np.isin(rows, in_title) + exact + by_engine / by_engine.max()) / 4
+        return (
+            2 * self._within(rows, in_title)
+            + self._within(rows, as_typed)
+            + by_engine / by_engine.max()
+        ) / 4
 
     @cached_property
     def order(self) -> NDArray[np.intp]:

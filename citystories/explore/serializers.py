@@ -28,7 +28,7 @@ class MapParameters(serializers.Serializer):
 
 class NetworkParameters(serializers.Serializer):
     around = serializers.CharField(
-        max_length=300, default="", allow_blank=True, help_text="A concept; else the commonest."
+        max_length=300, default="", allow_blank=True, help_text="A concept; else a common one."
     )
     expand = serializers.ListField(
         child=serializers.CharField(max_length=300), max_length=MAX_OPEN, default=list

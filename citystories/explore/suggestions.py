@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from citystories.accounts.permissions import Visitor
-from citystories.explore.cards import page_of
+from citystories.explore.cards import cards_of
 from citystories.explore.concepts import commonest, concepts_of, other_terms
 from citystories.explore.index.stems import tokens
 from citystories.explore.query import Query
@@ -35,10 +35,11 @@ def suggest(query: Query, *, user: Visitor | None) -> list[Suggestion]:
 
 
 def _endings(found: Found, begun: str) -> list[str]:
-    """The commonest words that begin so among the best hits, as they are mostly spelt there."""
+    """The commonest words that begin so in a sample of the hits, as they are mostly spelt there."""
     counts: Counter[str] = Counter()
     spellings: Counter[tuple[str, str]] = Counter()
-    for card in page_of(found, 0, HITS_READ):
+    sample = found.rows[:: 1 + len(found) // HITS_READ]
+    for card in cards_of(found, found.table.ids[sample].tolist(), marks=True).values():
         for text in (card.title.text, card.excerpt.text if card.excerpt else ""):
             for (start, end), word in written_words(text):
                 if word.startswith(begun) and text[end:] != "…":

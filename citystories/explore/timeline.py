@@ -74,6 +74,7 @@ def _stacks(table: Table, rows: Rows, how_many: int) -> tuple[int, int, dict[int
     titles[titles == 0] = table.ids[rows[titles == 0]]  # Those without one have nothing in common.
     _titles, tops, heights = np.unique(titles, return_index=True, return_counts=True)
     best = np.lexsort([-heights, tops >= pictured.sum()])[:how_many]
+    best = best[np.argsort(table.column("year", rows[tops[best]]), kind="stable")]
     ids = table.ids[rows[tops[best]]].tolist()
     return len(rows), len(tops), dict(zip(ids, heights[best].tolist(), strict=True))
 

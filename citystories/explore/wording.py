@@ -9,6 +9,7 @@ from citystories.explore.index.fulltext import Match, Phrase
 from citystories.explore.index.stems import PART, SMALL_WORDS, forms_of, tokens
 
 MAX_TERMS, MAX_PHRASE, SHORTEST_BEGINNING = 10, 20, 2
+FEW_FORMS, MAX_FORMS = 20, 150
 _TERM = re.compile(r'((?<!\S)-)?(?:["“”„«»]([^"“”„«»]*)["“”«»]?|([^\s"“”„«»]+))')
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f])+")
 _SMALL = frozenset().union(*SMALL_WORDS.values())
@@ -21,7 +22,7 @@ class Wording:
     typed: tuple[Phrase, ...]
     loose: tuple[Phrase, ...]  # Those of `typed` that stand for their other forms too.
     unwanted: tuple[Phrase, ...]
-    opens_from: int = PART  # A word of as many letters also finds those that begin with it.
+    is_unfinished: bool = False  # Short words too are taken as beginnings.
 
     @classmethod
     def read(cls, text: str) -> "Wording":
@@ -53,9 +54,12 @@ class Wording:
         return [self._forms(p.words[0]) if p in self.loose else [p] for p in self.typed]
 
     def _forms(self, word: str) -> list[Phrase]:
-        is_open = len(word) >= self.opens_from and not word.isdigit()
-        others = [form for form in forms_of(word) if not (is_open and form.startswith(word))]
-        return [Phrase((word,), is_open), *(Phrase((form,)) for form in others)]
+        # Listed words are quicker to look up than a beginning, unless they are very many.
+        forms = forms_of(word)
+        is_open = self.is_unfinished and len(word) > SHORTEST_BEGINNING and not word.isdigit()
+        is_open |= len(forms) > FEW_FORMS and len(word) >= PART
+        others = [form for form in forms if not (is_open and form.startswith(word))]
+        return [Phrase((word,), is_open), *(Phrase((form,)) for form in others[:MAX_FORMS])]
 
     @property
     def match(self) -> Match:

@@ -9,8 +9,9 @@ from citystories.explore.query import Query, matching_items
 
 
 @pytest.fixture
-def model_sees(shelf, monkeypatch):
+def model_sees(shelf, monkeypatch, settings):
     """It pays no heed to `allowed`, so that the tests show what holds even then."""
+    settings.ENCODER = "scripted"
     ids = dict(Item.objects.values_list("identifier", "pk"))
 
     def script(**by_query):

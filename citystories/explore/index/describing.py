@@ -102,10 +102,9 @@ def _facts(item: Any, now: Current, said: list[Any]) -> dict[str, Any]:
     )
     title = fold(now.title).encode()
     return {
-        "id": item.pk,
         "title": int.from_bytes(hashlib.blake2b(title, digest_size=8).digest()) if title else 0,
         "collection": item.collection,
-        "shown_from": item.embargo_until.toordinal() if item.embargo_until else 0,
+        "shown_from": facts.day_number(item.embargo_until) if item.embargo_until else 0,
         "latitude": now.latitude if now.longitude is not None else None,
         "longitude": now.longitude,
         **_years(item, now),

@@ -1,5 +1,6 @@
 """Every item's dates, position, restrictions and terms, as arrays in this process's memory."""
 
+import datetime
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,10 +13,9 @@ from citystories.explore.models import Revision
 
 FACTS = np.dtype(
     [
-        ("id", "<i8"),
         ("title", "<u8"),  # a digest; 0 without a title
         ("collection", "<i4"),
-        ("shown_from", "<i4"),  # a day's ordinal
+        ("shown_from", "<u2"),  # a `day_number`
         ("latitude", "<f4"),  # NaN without a position
         ("longitude", "<f4"),
         ("first", "<i2"),  # the years that it may date from
@@ -30,24 +30,35 @@ UNDATED, EARLIEST, LATEST = -32768, -32767, 32767
 LISTED, HIDDEN, SENSITIVE, PICTURED, CROWD_SAID, CROWD_DATED, CROWD_PLACED = (
     1 << bit for bit in range(7)
 )
-CHUNK = 8192  # rows at a time, which keeps a request's scratch arrays small
+CHUNK = 4096  # rows at a time, which keeps a request's scratch arrays small
 
 Rows = NDArray[np.intp]  # positions in a `Table`
 Mask = NDArray[np.bool_]
 
 
+def day_number(day: datetime.date) -> int:
+    return min(max(0, (day - datetime.date(2000, 1, 1)).days), 2**16 - 1)
+
+
+def _columns(size: int) -> dict[str, NDArray]:
+    kinds = {name: FACTS[name] for name in FACTS.names or ()} | {"start": np.dtype(np.int32)}
+    return {name: np.empty(size, kind) for name, kind in kinds.items()}
+
+
 @dataclass(frozen=True)
 class Table:
-    """Never changed, so threads share it. A row's terms lie in `pool`, from `starts` on."""
+    """Never changed, so threads share it. A row's terms lie in `pool`, from its `start` on."""
 
     revision: tuple[int, str] = (0, "")
-    facts: NDArray[np.void] = field(default_factory=lambda: np.empty(0, FACTS))
+    columns: dict[str, NDArray] = field(default_factory=lambda: _columns(0))
     ids: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
-    starts: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
     pool: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
 
+    def every_row(self) -> Rows:
+        return np.arange(len(self.ids))
+
     def column(self, name: str, rows: Rows) -> NDArray:
-        return self.facts[name][rows]
+        return self.columns[name].take(rows)
 
     def flagged(self, flag: int, rows: Rows) -> Mask:
         return self.column("flags", rows) & flag != 0
@@ -64,8 +75,10 @@ class Table:
             part = rows[offset : offset + CHUNK]
             sizes = self.column("terms", part).astype(np.intp)
             ends = np.cumsum(sizes)
-            places = np.repeat(self.starts[part] - ends + sizes, sizes) + np.arange(ends[-1])
-            yield offset, ends, self.pool[places]
+            places = np.repeat(self.column("start", part) - ends + sizes, sizes) + np.arange(
+                ends[-1]
+            )
+            yield offset, ends, self.pool.take(places)
 
     def having(self, rows: Rows, terms: list[int], *, from_crowd: bool = False) -> Mask:
         """Which of the rows have any of the terms."""
@@ -105,26 +118,57 @@ def table() -> Table:
             number, token = _held.revision
             follows = Revision.objects.filter(number=number, token=token).exists()
             # Rewritten rows leave their old terms in the pool.
-            if not follows or len(_held.pool) > 1.5 * _held.facts["terms"].sum() + CHUNK:
+            if not follows or len(_held.pool) > 1.5 * _held.columns["terms"].sum() + CHUNK:
                 _held = Table()
             _held = _updated(_held, revision)
         return _held
 
 
 def _updated(old: Table, revision: tuple[int, str]) -> Table:
-    packed, pool = bytearray(), bytearray(old.pool.data)
-    with connection.chunked_cursor() as cursor:
-        cursor.execute(
-            "SELECT facts, terms FROM explore_entry WHERE revision > %s", old.revision[:1]
+    ids, new, pool = _read(since=old.revision[0], until=revision[0], offset=len(old.pool))
+    listed = new["flags"] & LISTED != 0
+    if not len(old.ids) and listed.all():
+        return Table(
+            revision, new, ids, np.concatenate([old.pool, pool]) if len(old.pool) else pool
         )
-        while entries := cursor.fetchmany(2000):
-            for row, terms in entries:
-                packed += row
-                pool += terms
-    new = np.frombuffer(packed, FACTS)
-    starts = (len(old.pool) + np.cumsum(new["terms"]) - new["terms"]).astype(np.int32)
-    if len(old.ids):
-        new, starts = np.concatenate([new, old.facts]), np.concatenate([starts, old.starts])
-    _ids, rows = np.unique(new["id"], return_index=True)  # Of two, the first: the new one.
-    rows = rows[new["flags"][rows] & LISTED != 0]
-    return Table(revision, new[rows], new["id"][rows], starts[rows], np.frombuffer(pool, "<i4"))
+    kept = np.ones(len(old.ids), bool)
+    kept[old.rows_of(ids)] = False
+    places = np.searchsorted(old.ids[kept], ids[listed])
+
+    def merged(before: NDArray, after: NDArray) -> NDArray:
+        return np.insert(before[kept], places, after[listed])
+
+    columns = {name: merged(old.columns[name], new[name]) for name in new}
+    return Table(revision, columns, merged(old.ids, ids), np.concatenate([old.pool, pool]))
+
+
+def _read(*, since: int, until: int, offset: int) -> tuple[NDArray, dict[str, NDArray], NDArray]:
+    """Straight into arrays of the final size, since memory is what a web process has least of.
+
+    An entry that is rewritten meanwhile is missing, until the next call reads it."""
+    changed = "FROM explore_entry WHERE revision > %s AND revision <= %s"
+    changed += f" AND length(facts) = {FACTS.itemsize}"  # Others date from before an upgrade.
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT count(*), sum(length(terms)) {changed}", [since, until])
+        size, length = cursor.fetchone()
+    ids, columns, pool = (
+        np.empty(size, np.int64),
+        _columns(size),
+        np.empty((length or 0) // 4, "<i4"),
+    )
+    done = pooled = 0
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(f"SELECT item, facts, terms {changed} ORDER BY item", [since, until])
+        while entries := cursor.fetchmany(1000):
+            items, packed, terms = zip(*entries, strict=True)
+            rows, held = (
+                np.frombuffer(b"".join(packed), FACTS),
+                np.frombuffer(b"".join(terms), "<i4"),
+            )
+            part = slice(done, done := done + len(rows))
+            ids[part] = items
+            for name in FACTS.names or ():
+                columns[name][part] = rows[name]
+            columns["start"][part] = offset + pooled + np.cumsum(rows["terms"]) - rows["terms"]
+            pool[pooled : (pooled := pooled + len(held))] = held
+    return ids[:done], {name: column[:done] for name, column in columns.items()}, pool[:pooled]

@@ -21,7 +21,7 @@ _SMALL = {
     "de": "der die das dem den des und mit von vom im am in an auf ein eine zu",
 }
 SMALL_WORDS = {language: frozenset(small.split()) for language, small in _SMALL.items()}
-MAX_WORD, MAX_FORMS = 60, 40
+MAX_WORD = 60
 PART = 5  # letters: "kirche" finds "Lutherkirche", but "art" does not find "chart"
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese
 
@@ -45,27 +45,32 @@ def _stem(word: str, language: str) -> str:
 
 
 def stems_to_file(word: str, language: str) -> list[str]:
-    """A long word is filed under its ending too, which is where a compound has its head."""
+    """A long word is filed under its beginning and its ending too, to find it as a compound."""
     if len(word) < 3 or not word.isalpha():
         return []
     stems = [f"{language}:{_stem(word, language)}"]
-    return stems + [f"-{_stem(word, 'de')[-4:]}"] * (len(word) >= PART + 3)
+    if len(word) > PART:
+        stems.append(f"{word[:PART]}-")
+    if len(word) >= PART + 3:
+        stems.append(f"-{_stem(word, 'de')[-4:]}")
+    return stems
 
 
 def forms_of(word: str) -> list[str]:
-    """Its inflections, and the compounds that end in it."""
+    """Its inflections, then the words that end in it, then those that begin with it."""
     if len(word) < 3 or not word.isalpha():
         return []
     stems = [f"{language}:{_stem(word, language)}" for language in LANGUAGES]
     head = _stem(word, "de")
-    ending = f"-{head[-4:]}" if len(word) >= PART else ""
+    ending, beginning = (f"-{head[-4:]}", f"{word[:PART]}-") if len(word) >= PART else ("", "")
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT word, 0 FROM explore_wordform WHERE stem IN (%s, %s, %s) UNION ALL"
-            " SELECT word, 1 FROM explore_wordform WHERE stem = %s AND word LIKE %s"
-            " ORDER BY 2, 1 LIMIT 400",
-            [*stems, ending, f"%___{head if len(head) >= PART else word}%"],
+            " SELECT word, 1 FROM explore_wordform WHERE stem = %s AND word LIKE %s UNION ALL"
+            " SELECT word, 2 FROM explore_wordform WHERE stem = %s AND word LIKE %s"
+            " ORDER BY 2, 1 LIMIT 1000",
+            [*stems, ending, f"%___{head if len(head) >= PART else word}%", beginning, f"{word}%"],
         )
         rows = cursor.fetchall()
-    found = (form for form, is_long in rows if not is_long or _stem(form, "de").endswith(head))
-    return [form for form in dict.fromkeys(found) if form != word][:MAX_FORMS]
+    found = (form for form, way in rows if way != 1 or _stem(form, "de").endswith(head))
+    return [form for form in dict.fromkeys(found) if form != word]

@@ -88,8 +88,7 @@ def _index(changes: dict[int, int], number: int, filed: dict[str, set[str]]) -> 
 
 def _entries(item_ids: list[int], items: list[Described]) -> dict[int, tuple[bytes, bytes]]:
     term_ids = _term_ids({key: label for item in items[::-1] for key, label in item.labels.items()})
-    nothing = (0,) * (len(FACTS) - 1)
-    entries = {pk: (np.array((pk, *nothing), FACTS).tobytes(), b"") for pk in item_ids}
+    entries = dict.fromkeys(item_ids, (bytes(FACTS.itemsize), b""))
     for item in items:
         terms = [2 * term_ids[key] + (key in item.from_crowd) for key in item.labels]
         said = item.facts | {"terms": len(terms)}
@@ -118,7 +117,7 @@ def _new_words(items: list[Described], filed: dict[str, set[str]]) -> dict[str, 
     words = defaultdict(set)
     for item in items:
         for language in [item.language] if item.language else usual:
-            words[language].update(item.text.body)
+            words[language].update(item.text.title, item.text.body)
         for language in LANGUAGES:  # Volunteers write in their own.
             words[language].update(item.text.crowd)
     return {language: found - filed[language] for language, found in words.items()}
