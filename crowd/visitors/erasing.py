@@ -46,6 +46,7 @@ def erase_account(*, user: User, password: str = "") -> None:
         record(None, "erased", user)
         start_job("visitors.forget", user_id=user.pk)
         start_job("curation.forget", user_id=user.pk)
+        start_job("hybrids.forget", user_id=user.pk)
 
 
 def forget(user_id: int) -> Iterator[Progress]:
