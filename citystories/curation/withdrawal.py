@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from citystories.accounts.models import Event, User, record
 from citystories.archive.media.attaching import remove_media
-from citystories.archive.models import Item, Media, SearchText, Statement
+from citystories.archive.models import Check, Item, Media, SearchText, Statement
 from citystories.curation.models import AddedWords, Gift, Report
 from citystories.jobs.registry import Progress
 
@@ -38,7 +38,7 @@ def remove_gift(gift: Gift) -> None:
         if not approved.update(withdrawn_at=timezone.now(), credit=""):
             this.delete()
             return
-        for model in (Statement, SearchText, AddedWords, Report):
+        for model in (Statement, Check, SearchText, AddedWords, Report):
             model._default_manager.filter(item=gift.item_id).delete()
         this.update(**dict.fromkeys(_WORDS, ""), **dict.fromkeys(_NUMBERS), record={})
 

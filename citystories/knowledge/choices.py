@@ -6,12 +6,12 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
-from citystories.archive.models import Collection
+from citystories.archive.models import Collection, Item
 from citystories.archive.words import fold
 from citystories.jobs.queue import start_job
 from citystories.knowledge.dbpedia.addresses import article_of, chapter_of, read_address, title_of
 from citystories.knowledge.dbpedia.candidates import cached_candidates
-from citystories.knowledge.models import Correction, Entity, Linking, Mention
+from citystories.knowledge.models import Correction, Entity, Linking, Mention, Reading
 
 CORRECTED_AT_ONCE = 1000  # mentions; the job sees to the rest
 
@@ -20,6 +20,12 @@ def relink(collection: Collection) -> None:
     Linking.objects.get_or_create(collection=collection)
     Linking.objects.filter(collection=collection).update(version=F("version") + 1)
     start_job("knowledge.link", collection_id=collection.pk)
+
+
+def reread(item: Item) -> None:
+    """Link one item again: a link of it has been refuted, or is no longer."""
+    Reading.objects.filter(item=item).update(digest="")
+    start_job("knowledge.link", collection_id=item.collection_id)
 
 
 def set_linking(*, collection: Collection, by: User | None, **choices: bool | str) -> Linking:

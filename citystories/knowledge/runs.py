@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.utils.translation import gettext as _
 
-from citystories.archive.models import Collection, Item, Statement
+from citystories.archive.models import Check, Collection, Item, Statement
 from citystories.archive.models.items import in_circulation
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress
@@ -145,9 +145,11 @@ class Run:
         # Items that may not leave, and all of them in an outage, get what the cache already knows.
         found = self.linker.link(passages) if self.linking.look_up else ([] for _p in passages)
         own_word = self._own_word = self._own_word or OwnWord(self.collection.pk)
+        refuted = set(Check.refuted("link").filter(item__in=pks).values_list("item", "value"))
         outcomes = []
         for entry, passage, links in zip(entries, passages, found, strict=True):
             links = own_word.overrule(passage, links)
+            links = [link for link in links if (entry.pk, link.entity.uri) not in refuted]
             placing = None if entry.position else place(passage, links)
             made_from = entry.digest(self.linking, asked=self.asks_about(entry))
             outcomes.append(Outcome(entry.pk, made_from, passage, links, placing))

@@ -64,7 +64,8 @@ def add_questions(campaign: Campaign) -> Iterator[Progress]:
         yield Progress(done, len(changed))
     if dropped:  # An item that is merely hidden keeps its questions: routing passes over them.
         at_hand = set(items.values_list("pk", flat=True))
-        drop(pk for pk, item in dropped.items() if item in at_hand)
+        answered = set(campaign.questions.filter(answer_count__gt=0).values_list("pk", flat=True))
+        drop(pk for pk, item in dropped.items() if item in at_hand and pk not in answered)
     if asks and campaign.topic_column:
         assign_topics(campaign)
 

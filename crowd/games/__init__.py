@@ -4,7 +4,10 @@ from crowd.games.categories import Categories
 from crowd.games.location import Location
 from crowd.games.protocol import Game
 from crowd.games.tags import Tags
+from crowd.games.validator import Validator
 from crowd.games.year import YearFinder
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Categories, YearFinder, Location, Tags)}
+GAMES: dict[str, type[Game]] = {
+    game.name: game for game in (Categories, YearFinder, Location, Tags, Validator)
+}
 DEFAULT_GAME = Categories.name

@@ -124,9 +124,10 @@ class Game(ABC):
     label: ClassVar[StrOrPromise]
     summary: ClassVar[StrOrPromise]  # one sentence for the wizard, on what volunteers do
     rules: ClassVar[StrOrPromise] = ""  # how to play, for volunteers
+    skip_label: ClassVar[StrOrPromise] = ""  # in place of the usual words
     is_advanced: ClassVar[bool] = False  # under "more" in the wizard
     # The wizard's fields. Their names are the settings', and `configure` gets their cleaned data.
-    # The form may name a `TEMPLATE` to go above them, and in `MORE` those that are one click deeper.
+    # The form may name a `TEMPLATE` to go above them, and in `MORE` those one click deeper.
     settings_form: ClassVar[type[forms.Form]] = forms.Form
     template: ClassVar[str]  # its controls, inside a form; gets `game`
     script: ClassVar[str] = "js/games/toggles.js"  # works them; see js/games/controls.js
@@ -172,7 +173,7 @@ class Game(ABC):
         return bool(self.estimate.get("verified"))
 
     def asks(self, items: QuerySet[Item]) -> Iterable[Ask]:
-        """All questions about these items. One no longer named is dropped, unless reviewed."""
+        """All questions about these items. One no longer named is dropped, if unanswered."""
         return map(Ask, items.values_list("pk", flat=True))
 
     def mask(self, text: str, context: Context) -> str:
@@ -225,6 +226,9 @@ class Game(ABC):
     @abstractmethod
     def words(self, value: Value) -> list[str]:
         """A stored value as people read it."""
+
+    def field_of(self, context: Context) -> str:
+        return self.field
 
     def stated(self, value: Value, context: Context) -> list[Any]:
         """The values of the statements that a result becomes. "" says that none applies."""

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from citystories.archive.models import Statement
+from citystories.archive.models import Check, Statement
 from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Campaign, Question
 
@@ -65,7 +65,7 @@ def statements_of(campaign: Campaign, question: Question) -> list[Statement]:
     return [
         Statement(
             item_id=question.item_id,
-            field=campaign.game.field,
+            field=campaign.game.field_of(question.context),
             scheme=campaign.slug,
             origin=question.origin,
             value=stated,
@@ -86,9 +86,12 @@ def publish(campaign: Campaign, pks: Sequence[int]) -> None:
             status__in=(Status.SUGGESTED, Status.ACCEPTED),
         ).order_by("pk"):
             standing[statement.origin].append(statement)
+        checks = Check.refuted(campaign.game.field).filter(item__questions__in=pks)
+        refuted = set(checks.values_list("item", "value"))
         added, dropped, superseded = list[Statement](), list[int](), list[int]()
         for question in questions:
             old, new = standing[question.origin], statements_of(campaign, question)
+            new = [s for s in new if s.reviewer_id or (s.item_id, s.text) not in refuted]
             if list(map(essence, old)) == list(map(essence, new)):
                 continue
             added += new

@@ -1,5 +1,6 @@
 """Collections, their items and pictures, and what is said about them."""
 
+from citystories.archive.models.checks import Check
 from citystories.archive.models.collections import Collection, Visibility
 from citystories.archive.models.imports import Import, ImportChange, ImportProblem
 from citystories.archive.models.items import Item, ItemQuerySet, SearchText
@@ -7,6 +8,7 @@ from citystories.archive.models.media import Embedding, Media
 from citystories.archive.models.statements import Statement, value_text
 
 __all__ = [
+    "Check",
     "Collection",
     "Embedding",
     "Import",

@@ -75,9 +75,9 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 def second_step(draft: Campaign) -> str:
-    """Staff label a few, unless the game makes its own gold or they could only guess."""
-    has_gold = labelled(draft).filter(known_source=Question.Known.GAME).exists()
-    return "studio:start" if has_gold or draft.game.takes_knowledge else "studio:label"
+    """Staff label a few, unless the game has made gold of its own, and of more than one answer."""
+    made = labelled(draft).filter(known_source=Question.Known.GAME).values_list("known", flat=True)
+    return "studio:start" if len(set(map(repr, made[:1000]))) > 1 else "studio:label"
 
 
 @campaign_page
