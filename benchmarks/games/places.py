@@ -141,7 +141,9 @@ def checks(places, scale, tried=TRIED):
             grade = game.grade([said[i] for i in quiz], [known[i] for i in quiz])
             given = game.traits(said)
             records = (
-                Record(given[seen::-1], marks[seen::-1], np.ones(seen + 1, bool), np.zeros(seen + 1))
+                Record(
+                    given[seen::-1], marks[seen::-1], np.ones(seen + 1, bool), np.zeros(seen + 1)
+                )
                 for seen in range(GOLD_SEEN)
             )
             paused = any(assess(record, bar=bar).level == "failing" for record in records)

@@ -33,8 +33,9 @@ def find_towns(name: str, *, begun: bool = False, near: Position | None = None) 
 
     def likelihood(town: gazetteer.Town, is_exact: bool) -> float:
         distance = gazetteer.kilometres(near, town.position) if near else 0
-        named = 10 * any(within.holds(town) for within in areas) + 2 * town.by_own_name + is_exact
-        return named + math.log10(town.population + 10) - 2 * math.log10(distance + 30)
+        named = 10 * any(within.holds(town) for within in areas) + 3 * town.by_own_name + is_exact
+        size = math.log10(town.population + 10) - len(town.name) / 50
+        return named + size - 2 * math.log10(distance + 30)
 
     found = [(likelihood(town, True), town) for town in exact]
     found += [(likelihood(town, False), town) for town in longer]

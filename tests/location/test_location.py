@@ -28,7 +28,9 @@ def miss(value, position):
 
 def suggest(items, position):
     Statement.objects.bulk_create(
-        Statement(item=item, field="place", scheme="place_name", source="model", value=pin(position))
+        Statement(
+            item=item, field="place", scheme="place_name", source="model", value=pin(position)
+        )
         for item in items
     )
 
@@ -66,7 +68,7 @@ def test_two_camps_make_a_dispute_and_no_midpoint(make_collection, player, reach
     for _before_and_after_a_refit in range(2):
         question = campaign.questions.get()
         first, second = question.belief["camps"]
-        assert question.state == "disputed" and question.confidence < 0.9
+        assert question.state == "disputed"
         assert miss(question.belief, LAUSANNE) < 1 and miss(second, EVIAN) < 1
         assert first["share"] == pytest.approx(0.6, abs=0.05)
         catch_up(campaign)

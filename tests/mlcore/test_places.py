@@ -30,7 +30,9 @@ def test_merged_pins_beat_the_median_and_ranges_hold_whatever_precision_is_asked
     median = to_points(np.median(said.position.reshape(len(truth), -1, 2), axis=1))
     for precision in 0.5, 20, 200:
         _fitted, merged = fit(truth, said, gold, precision)
-        ours, plain = (np.sqrt(squared(p - to_points(truth)))[~gold] for p in (merged.point, median))
+        ours, plain = (
+            np.sqrt(squared(p - to_points(truth)))[~gold] for p in (merged.point, median)
+        )
         assert ours.mean() < 0.8 * plain.mean()
         assert 0.85 < (ours <= merged.radius[~gold]).mean() < 0.95
 

@@ -75,7 +75,7 @@ export async function mount(root) {
   function setView() {
     isShown = element.clientWidth > 0;
     map.invalidateSize();
-    const bounds = pin ? around(pin.position, 2 * (pin.radius ?? precision)) : around([latitude, longitude], reach);
+    const bounds = pin ? around(pin.position, 2 * (pin.radius ?? precision)) : around([latitude, longitude], 0.8 * reach);
     map.fitBounds(bounds, { animate: false, maxZoom: 17 });
   }
 
@@ -134,7 +134,9 @@ export async function mount(root) {
       pinAt(mine).addTo(revealed);
       pinAt(right, "true", { zIndexOffset: 500 }).addTo(revealed);
       const textContent = texts.away.replace("{length}", length);
-      frame.append(Object.assign(document.createElement("b"), { className: "distance", textContent }));
+      // In the upper corner that no pin is in.
+      const className = (mine.lat - right.lat) * (mine.lng - right.lng) < 0 ? "distance east" : "distance";
+      frame.append(Object.assign(document.createElement("b"), { className, textContent }));
     },
   };
 }

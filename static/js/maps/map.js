@@ -63,6 +63,10 @@ export function pinAt(position, kind = "", options = {}) {
 export function onPick(map, mark) {
   const element = map.getContainer();
   element.classList.add("picking");
+  // The cross at the centre is for those who use keys.
+  element.classList.toggle("pointed", matchMedia("(pointer: coarse)").matches);
+  element.addEventListener("pointerdown", () => element.classList.add("pointed"));
+  for (const type of ["keydown", "keyup"]) element.addEventListener(type, () => element.classList.remove("pointed"));
   map.on("click", ({ latlng }) => mark(latlng));
   element.addEventListener("keydown", (event) => {
     if (event.target !== element || !["Enter", " "].includes(event.key)) return;

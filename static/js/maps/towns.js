@@ -1,5 +1,5 @@
 // The gazetteer's towns: to search by name, and as a map where there are no tiles.
-const MOST_NAMES = 28;
+const MOST_NAMES = 36;
 const LETTER_WIDTH = 7;
 
 /** Nothing, if the server cannot be reached or will not say. */
@@ -14,6 +14,14 @@ function boxOf(map) {
   const step = 2 ** Math.floor(Math.log2((view.getEast() - view.getWest()) / 4));
   const down = (degrees) => Math.floor(degrees / step) * step;
   return [down(view.getSouth()), down(view.getWest()), down(view.getNorth()) + step, down(view.getEast()) + step];
+}
+
+/** What controls hide of the map. */
+function covered(element) {
+  const { x, y } = element.getBoundingClientRect();
+  return [...element.parentNode.querySelectorAll(".leaflet-control, [data-over-map]")]
+    .map((control) => control.getBoundingClientRect())
+    .map(({ left, top, right, bottom }) => L.bounds([left - x, top - y], [right - x, bottom - y]));
 }
 
 export function townLayer(url) {
@@ -32,7 +40,7 @@ export function townLayer(url) {
     layer.clearLayers();
     const fillColor = getComputedStyle(map.getContainer()).color;
     const centre = map.getCenter().lng;
-    const [view, taken] = [L.bounds([0, 0], map.getSize()), []];
+    const [view, taken] = [L.bounds([0, 0], map.getSize()), covered(map.getContainer())];
     for (const { name, latitude, longitude } of towns) {
       const position = [latitude, longitude + 360 * Math.round((centre - longitude) / 360)];
       const [own] = name.split(",");
