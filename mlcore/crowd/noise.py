@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from mlcore.crowd.scale import moments
+from mlcore.crowd.scale import SCATTER_STRENGTH, moments
 from mlcore.crowd.votes import Floats, Ints, Params, sum_by
 
 TAILS = 4
@@ -69,7 +69,12 @@ class Noise:
         if len(item):
             firsts = np.flatnonzero(np.append(True, item[1:] != item[:-1]))
             total[item[firsts]] = np.add.reduceat(weight * each, firsts)
-        return np.exp(total - total.max(axis=1, keepdims=True))
+        best = total.max(axis=1, keepdims=True)
+        total -= best
+        if self.is_plain:  # Answers that lie further apart than usual are all less sure.
+            spare = (np.bincount(item, minlength=len(total))[:, None] - 1).clip(0)
+            total /= np.maximum((SCATTER_STRENGTH - 2 * best) / (SCATTER_STRENGTH + spare), 1)
+        return np.exp(total)
 
     def evidence(self, readings: Readings, n_items: int) -> Floats:
         """Each item's `moments`: those of one answer that would say as much as all of its own."""

@@ -123,8 +123,10 @@ class Timeline:
         is_usable = (known >= self.first) & (known <= self.last)
         items = np.intersect1d(readings.item, np.flatnonzero(is_usable))
         items = items[:: 1 + len(items) // MOST_CHECKED]
-        kept = Readings(*(column[np.isin(readings.item, items)] for column in readings))
-        kept = kept._replace(item=np.searchsorted(items, kept.item))
+        rows = np.isin(readings.item, items)
+        kept = Readings(
+            np.searchsorted(items, readings.item[rows]), *(c[rows] for c in readings[1:])
+        )
         right = np.arange(len(items)), np.rint(known[items]).astype(np.intp) - self.first
 
         usual = USUAL_SHARED * self.newcomer["variance"] ** 0.5

@@ -61,6 +61,17 @@ def test_a_result_stays_within_what_the_catalogue_knows(make_collection, player)
     assert campaign.questions.get().state == "settled"
 
 
+@pytest.mark.parametrize("dated, answers", [(0, 0), (12, 0), (0, 1)])
+def test_background_work_needs_no_answers_and_no_dates(make_collection, player, dated, answers):
+    campaign = year_campaign(date(make_collection(14), dated))
+    for _ in range(answers):
+        answer_once(player(campaign), span(1910))
+    train(campaign)
+    refit(campaign)
+    assert Campaign.objects.get().estimate["verified"] is False
+    assert campaign.questions.filter(state="open").count() == 14 - dated
+
+
 def test_two_camps_end_in_a_dispute(make_collection, player):
     campaign = year_campaign(make_collection(1), max_answers=4)
     for name, year in zip("abcd", (1890, 1950, 1891, 1951), strict=True):

@@ -180,7 +180,7 @@ class YearFinder(Game):
         disagreement: float,
         rule: StoppingRule,
     ) -> Verdict:
-        said = [(value["from"], value["to"], *rest) for value, *rest in votes if value]
+        said = [(v["from"], v["to"], who, weight) for v, who, weight in votes if v]
         readings, bounds = self.timeline.readings(said), self.bounds([context])
         dating = self.timeline.date(readings, dots([prior]), bounds, self.reachable(rule))
         return self.verdict(dating, 0, people, rule)

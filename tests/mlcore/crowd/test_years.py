@@ -57,6 +57,14 @@ def test_people_can_outvote_a_sure_model():
     assert dating.last[0] < 1915
 
 
+@pytest.mark.parametrize("is_plain", [False, True])
+def test_two_camps_never_make_a_narrow_range_between_them(is_plain):
+    timeline = Timeline(1840, 2025, is_plain=is_plain)
+    readings = timeline.readings([(1885, 1895, None, 1), (1945, 1955, None, 1)] * 3)
+    dating = timeline.date(readings, NO_PRIORS[:1], NO_BOUNDS[:1], 0.9)
+    assert dating.last[0] - dating.first[0] > 30
+
+
 def test_numbers_merge_into_their_mean_where_far_answers_see_more():
     rng = np.random.default_rng(0)
     item, worker = np.divmod(np.arange(2000), 10)
