@@ -8,7 +8,7 @@ from citystories.jobs.registry import Progress, every, job
 from crowd.campaigns.lifecycle import pause_campaign
 from crowd.campaigns.models import Campaign
 from crowd.hybrids.choosing import uses
-from crowd.hybrids.models import Committee, Loop
+from crowd.hybrids.models import Committee, Loop, Nomination
 from crowd.hybrids.side_questions import follow
 from crowd.hybrids.study import how_far, study
 from crowd.hybrids.switching import switch
@@ -28,6 +28,13 @@ def study_side_questions(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         study(campaign)
         yield Progress(1, 1)
+
+
+@job("hybrids.forget")
+def forget_nominations(*, user_id: int) -> Iterator[Progress]:
+    """What an erased person wrote. A question that staff approved is theirs now, and stays."""
+    Nomination.objects.filter(volunteer=user_id).delete()
+    yield Progress(1, 1)
 
 
 @every(3)

@@ -90,12 +90,17 @@ def store_features(campaign: Campaign, by_item: dict[int, Features]) -> None:
 
 
 def ask_labelled_first(campaign: Campaign, companion: Campaign) -> None:
-    """A feature teaches nothing until items with a label have it."""
+    """A feature teaches nothing until items with a label have it.
+
+    As many of those that the campaign asks next go with them, or these would be a list of its gold.
+    """
     settled = Q(state=Question.State.SETTLED, answer_count__gt=0)
     labelled = all_questions(campaign).filter(Q(state=Question.State.REVIEWED) | settled)
     first = labelled.order_by("state", "pk").values_list("item", flat=True)[:ASKED_FIRST]
-    waiting = companion.questions.filter(item__in=list(first), min_answers=0, answer_count=0)
-    pks = list(waiting.values_list("pk", flat=True))
+    waiting = companion.questions.filter(min_answers=0, answer_count=0).values_list("pk", flat=True)
+    pks = list(waiting.filter(item__in=list(first)))
+    coming = campaign.questions.filter(state=Question.State.OPEN).order_by("-priority")
+    pks += waiting.filter(item__in=list(coming.values_list("item", flat=True)[: len(pks)]))
     for start in range(0, len(pks), AT_ONCE):
         with transaction.atomic():
             ask_at_least(companion, pks[start : start + AT_ONCE], 1)

@@ -7,6 +7,8 @@ from crowd.campaigns.models import Campaign
 from crowd.campaigns.seats import join
 from crowd.hybrids.jobs import follow_side_questions
 from crowd.results.review import review_question
+from crowd.visitors.erasing import erase_account
+from tests.conftest import PASSWORD
 
 WATER, CLOUD = "Is there water?", "Is it cloudy?"
 COMPARE = "/api/v1/campaigns/town/comparisons/"
@@ -29,8 +31,7 @@ def test_side_answers_teach_the_model_and_stay_out_of_the_catalogue(make_town, r
     def look(item, _offer):
         return [WATER] * (town.truth(item) == "harbour") + [CLOUD] * (int(item.identifier) % 7 < 3)
 
-    met = town.play(regular(companion), look)
-    assert all(int(question.item.identifier) < 40 for question, _offer in met[:40])
+    town.play(regular(companion), look)
     town.catch_up()
     for question in unclear:
         question.refresh_from_db()
@@ -51,6 +52,24 @@ def test_side_answers_teach_the_model_and_stay_out_of_the_catalogue(make_town, r
     town.run_jobs()
     assert not town.campaign.questions.filter(features__isnull=False).exists()
     assert Campaign.objects.get(pk=companion.pk).status == "finished"
+
+
+def test_labelled_items_are_asked_first_mixed_with_others(make_town, regular):
+    town = make_town(60, known=5, settings={"hybrid": "loop"})
+    companion = ask(town, WATER)
+    town.run_jobs()
+    met = town.play(regular(companion), lambda _item, _offer: [], most=10)
+    is_labelled = [int(question.item.identifier) < 5 for question, _offer in met]
+    assert sum(is_labelled) == 5 > sum(is_labelled[:5])
+
+
+def test_an_erased_volunteer_leaves_no_nomination(make_town, player):
+    town = make_town(4, 0, settings={"hybrid": "loop"})
+    leaver = player(town.campaign)
+    assert leaver.client.post(COMPARE, {"text": "Is it my house?"}).status_code == 204
+    erase_account(user=leaver.user, password=PASSWORD)
+    town.run_jobs()
+    assert town.call("get", "nominations") == []
 
 
 def test_sams_is_four_questions_however_often_it_is_added(make_town):

@@ -65,6 +65,8 @@ def configure(
                 _("“%(name)s” must be one of: %(choices)s.")
                 % {"name": name, "choices": ", ".join(map(str, choices))}
             )
+    if current and settings["is_side"] != current.get("is_side", False):
+        raise ValidationError(_("Whether a campaign asks side questions cannot be changed."))
     entries = settings.get("categories", default_categories())
     if not isinstance(entries, list) or len(entries) > MAX_CATEGORIES:
         raise ValidationError(_("Give a list of at most %d categories.") % MAX_CATEGORIES)
