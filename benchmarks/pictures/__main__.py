@@ -4,7 +4,7 @@
     python -m benchmarks.pictures speed DATA [--items N]
 
 DATA holds collections/cartes-postales, collections/idaho and classification/idaho.csv.
-A --home keeps the imported pictures and their embeddings for the next run.
+A --home keeps the site that it builds, with its embeddings, for the next run.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def main():
     parser.add_argument("--items", type=int, default=140_000)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["CITYSTORIES_HOME"] = (options.part == "quality" and options.home) or folder
+        os.environ["CITYSTORIES_HOME"] = str(Path(options.home or folder, options.part))
         os.environ["CITYSTORIES_DATABASE_URL"] = os.environ["CITYSTORIES_MODEL_ADDRESS"] = ""
         os.environ["DJANGO_SETTINGS_MODULE"] = "citystories.settings"
         prepare_home()

@@ -120,6 +120,7 @@ def categories(finder, rows, ids):
             "mean average precision": round(
                 average_precision_score(truth, np.transpose(scores)), 3
             ),
+            "names with no hit": int((~np.any(shown, axis=1)).sum()),
             "precision of what is shown": round(right / np.sum(shown), 3),
             "recall of what is shown": round(right / truth.sum(), 3),
         }

@@ -59,7 +59,6 @@ def fill(pictures, count, rng):
             for n, _key in rows
         )
     Item.objects.update(cover=F("pk"))
-    return looks
 
 
 def timed(action, *arguments):
@@ -74,7 +73,9 @@ def summary(times):
     return {name: round(value, 1) for name, value in figures.items()}
 
 
-def recall(finder, looks, queries):
+def recall(finder, queries):
+    stored = Embedding.objects.order_by("media").values_list("vector", flat=True)
+    looks = np.frombuffer(b"".join(stored), np.float16).reshape(-1, queries.shape[1])
     exact, found = looks.astype(np.float32) @ queries.T, {}
     for slug in (None, "half", "small"):
         items = Item.objects.filter(collection__slug=slug) if slug else Item.objects.all()
@@ -94,8 +95,9 @@ def measure(data, count):
     rng, client, process = np.random.default_rng(0), Client(), psutil.Process()
     files = sorted((data / "collections" / "cartes-postales").rglob("*.jpg"))[:REAL]
     pictures = [Image.open(file).convert("RGB") for file in files]
-    looks = fill(pictures, count, rng)
-    call_command("reindex")
+    if not Item.objects.exists():
+        fill(pictures, count, np.random.default_rng(1))
+        call_command("reindex")
     listener, before = Listener(), process.memory_info().rss
     loading = timed(listener.finder.catch_up)
     grown = process.memory_info().rss - before
@@ -124,14 +126,14 @@ def measure(data, count):
     texts = [name for names in NAMES.items() for name in (names[0], *names[1])]
     meant = np.array([meaning.contrast(v, finder.empty_phrases) for v in encoder().texts(texts)])
     return {
-        "items": count,
+        "items": Item.objects.count(),
         "without encoding": times,
         "item page": summary([timed(client.get, f"/items/{pk}/") for pk in range(1, 11)]),
         "front page": summary([timed(client.get, "/") for _ in range(5)]),
         "encoding a text": summary([timed(encoder().texts, [name]) for name in NAMES]),
         "encoding a picture": summary([timed(encoder().pictures, [each]) for each in asked]),
-        "recall at 20, texts": recall(finder, looks, meant),
-        "recall at 20, pictures": recall(finder, looks, encoder().pictures(pictures[:30])),
+        "recall at 20, texts": recall(finder, meant),
+        "recall at 20, pictures": recall(finder, encoder().pictures(pictures[:30])),
         "index MB": round((finder.looks.index.nbytes + finder.lines.index.nbytes) / 1e6),
         "process grew by MB": round(grown / 1e6),
         "loading the index, s": round(loading[0] / 1000, 1),

@@ -31,7 +31,7 @@ class Contributions:
 
 def contributions_to(item: Item, *, user: Visitor) -> Contributions:
     origins = {said.origin for said in published_of(item) if said.source in BY_VOLUNTEERS}
-    questions = [origin.partition(":")[2] for origin in origins if origin.startswith("question:")]
+    questions = [int(name.partition(":")[2]) for name in origins if name.startswith("question:")]
     answers = Answer.objects.filter(question__in=questions, purpose=Purpose.REAL, discount="")
     helpers = User.objects.filter(pk__in=answers.values("participation__volunteer"))
     willing = helpers.filter(is_active=True, is_ranked=True, is_sheltered=False)

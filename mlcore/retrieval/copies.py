@@ -68,4 +68,5 @@ def _placings() -> tuple[Floats, Floats, Floats]:
             np.pad(shrink, ((at, SIDE - size - at), (0, 0))) for at in range(SIDE - size + 1)
         ]
     stacked = np.array(placings, np.float32)
-    return stacked, stacked.transpose(0, 2, 1) @ stacked, stacked.any(axis=2).astype(np.float32)
+    overlaps: Floats = stacked.transpose(0, 2, 1) @ stacked
+    return stacked, overlaps, np.sign(stacked.sum(axis=2))

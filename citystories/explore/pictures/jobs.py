@@ -26,7 +26,7 @@ def embed_pictures() -> Iterator[Progress]:
         yield from embedding_steps()
 
 
-@job("pictures.tiles", priority=6)
+@job("pictures.tiles", priority=-1)
 def cut_tiles(*, media_id: int) -> Iterator[Progress]:
     return tiling_steps(media_id)
 

@@ -78,6 +78,10 @@ def listen() -> None:
     """Call this before lowering the priority: on Linux, these threads then keep the web's."""
     # A query takes the interpreter back after each step of the model, from a job that is training.
     sys.setswitchinterval(0.0005)
-    listener = Listener()
+    try:
+        listener = Listener()
+    except (OSError, ValueError) as error:  # Of several model processes, one answers queries.
+        logger.warning("Cannot answer searches at %r: %s", settings.MODEL_ADDRESS, error)
+        return
     for task in (listener.serve_forever, listener.keep_fresh):
         threading.Thread(target=task, daemon=True).start()

@@ -4,8 +4,9 @@ The signature is made with the site's secret key, which itself never travels.
 """
 
 import base64
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -26,12 +27,12 @@ def split(address: str) -> tuple[str, int]:
     return host.strip("[]"), int(port)
 
 
-def write(stream: IO[bytes], kind: str, message: dict[str, Any]) -> None:
+def write(stream: BufferedIOBase, kind: str, message: dict[str, Any]) -> None:
     stream.write(signing.dumps(message, salt=f"explore.{kind}").encode() + b"\n")
     stream.flush()
 
 
-def read(stream: IO[bytes], kind: str) -> dict[str, Any]:
+def read(stream: BufferedIOBase, kind: str) -> dict[str, Any]:
     """Raises `BadSignature`, also when the other side hung up."""
     line = stream.readline(MAX_LINE_BYTES).decode(errors="replace").strip()
     return dict(signing.loads(line, salt=f"explore.{kind}", max_age=SECONDS_VALID))
