@@ -128,7 +128,7 @@ def volunteers(truth, scale, rng):
 
 
 def checks(places, scale, tried=TRIED):
-    """The shares of each kind who pass a first quiz, and who are paused on the gold that follows."""
+    """The shares of each kind who pass a first quiz, and who are paused on gold alone."""
     rng, game = np.random.default_rng(0), game_for(places)
     bar, found = (PASS_MARK - game.chance) / (1 - game.chance), {}
     for _person in range(tried):

@@ -11,7 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlcore.places.merging import COVERAGE, TAILS, Merged, Model, Pins, climb, densities, merge
+from mlcore.places.merging import (
+    COVERAGE,
+    TAILS,
+    Merged,
+    Model,
+    Pins,
+    climb,
+    densities,
+    keep_camps_apart,
+    merge,
+)
 from mlcore.places.sphere import EARTH_KM, Floats, squared
 
 Ints = NDArray[np.int64]
@@ -98,6 +108,7 @@ def errors_of(fitted: Fitted, answers: Answers, known: Floats, tables: list[Ints
     for table in tables:
         some = Pins(*(column[table] for column in pins))
         peaks = climb(fitted.model, some)
+        keep_camps_apart(fitted.model, some, peaks)  # To be in a camp is no bias.
         share = peaks.mass[..., None] * peaks.honest
         found.weight[table], found.honest[table] = some.weight, share.sum(axis=1)
         share /= share.sum(axis=1, keepdims=True) + 1e-300
@@ -112,7 +123,7 @@ def improve(fitted: Fitted, answers: Answers, errors: Errors, is_known: Floats) 
     who, people, habits = answers.volunteer, fitted.people, fitted.habits
 
     def by_person(values: Floats) -> Floats:
-        return np.bincount(who, values, len(people.wild))
+        return np.bincount(who, values, len(people.wild)).astype(np.float64)
 
     counted = errors.weight * errors.honest
     given, honest = by_person(errors.weight), by_person(counted)

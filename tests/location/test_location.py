@@ -69,7 +69,7 @@ def test_two_camps_make_a_dispute_and_no_midpoint(make_collection, player, reach
         question = campaign.questions.get()
         first, second = question.belief["camps"]
         assert question.state == "disputed"
-        assert miss(question.belief, LAUSANNE) < 1 and miss(second, EVIAN) < 1
+        assert miss(question.belief, LAUSANNE) < 0.5 and miss(second, EVIAN) < 0.5
         assert first["share"] == pytest.approx(0.6, abs=0.05)
         catch_up(campaign)
 
@@ -92,7 +92,7 @@ def test_the_map_does_not_open_on_the_only_known_place(make_collection):
     collection = make_collection(3)
     collection.items.update(**pin(SION))
     game = campaign_for(collection).game
-    assert not game.agrees(game.view, pin(SION)) and miss(game.view, SION) < game.reach
+    assert not game.agrees(game.view, pin(SION)) and miss(game.view, SION) < game.reach_km
 
 
 def test_gold_and_real_questions_look_the_same(make_collection, player):

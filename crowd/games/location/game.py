@@ -69,7 +69,7 @@ class Location(Game):
         return region.configure(wanted, current)
 
     @cached_property
-    def reach(self) -> float:
+    def reach_km(self) -> float:
         return float(self.settings["reach"])
 
     @cached_property
@@ -78,12 +78,12 @@ class Location(Game):
 
     @property
     def shape(self) -> list[str]:
-        return ["place", str([*self.settings["position"], self.reach, self.precision])]
+        return ["place", str([*self.settings["position"], self.reach_km, self.precision])]
 
     @cached_property
     def view(self) -> dict[str, Any]:
         """Where the map opens, in metres. It is the same for every question."""
-        lengths = {"radius": round(1000 * self.reach), "precision": round(1000 * self.precision)}
+        lengths = {"radius": round(1000 * self.reach_km), "precision": round(1000 * self.precision)}
         return pins.value_at(self.settings["position"]) | lengths
 
     @property
@@ -120,10 +120,10 @@ class Location(Game):
         return [self.plain(value)] if value else []
 
     def closeness(self, value: Value, known: Value) -> float:
-        return scoring.closeness(value, known, reach=self.reach, precision=self.precision)
+        return scoring.closeness(value, known, reach=self.reach_km, precision=self.precision)
 
     def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
-        return scoring.traits(values, reach=max(self.reach, 5 * self.precision))
+        return scoring.traits(values, reach=max(self.reach_km, 5 * self.precision))
 
     @property
     def chance(self) -> float:
@@ -134,7 +134,7 @@ class Location(Game):
 
     @cached_property
     def unlearned(self) -> Model:
-        return Model(to_points(self.settings["position"]), self.reach, self.precision, 0)
+        return Model(to_points(self.settings["position"]), self.reach_km, self.precision, 0)
 
     @cached_property
     def fitted(self) -> Fitted:
@@ -185,7 +185,7 @@ class Location(Game):
 
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
         kept = np.flatnonzero([bool(value) for value in evidence.values])
-        values = [evidence.values[number] for number in kept]
+        values = [evidence.values[number] for number in kept.tolist()]
         answers = Answers(
             evidence.question[kept],
             evidence.volunteer[kept],
@@ -219,7 +219,7 @@ class Location(Game):
             crowd_alone=lambda question: verdict(question).belief,
             model_alone=lambda question: None,
             reliability=lambda number: beliefs.reliability_of(fitted.people, number),
-            skill=(1 - wild) / (1 + (spread / (scoring.HALF_AT * self.reach)) ** 2),
+            skill=(1 - wild) / (1 + (spread / (scoring.HALF_AT * self.reach_km)) ** 2),
             topic_skill=None,
             answers_to_come=forecast(evidence.people, confidence, np.isnan(known[:, 0]), rule),
         )
