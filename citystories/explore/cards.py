@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from citystories.archive.models import Item, Statement
-from citystories.curation.current import Current, current
+from citystories.curation.current import Current
 from citystories.explore.facets import value_label
-from citystories.explore.index.describing import statement_text
+from citystories.explore.index.describing import current_of, statement_text
 from citystories.explore.index.stems import tokens
 from citystories.explore.search import Found
 from citystories.explore.wording import Span, Wording
@@ -92,14 +92,15 @@ def cards_of(found: Found, item_ids: Iterable[int], *, marks: bool = False) -> d
         said[row.item].append(row)
     cards = {}
     for item in (items[pk] for pk in item_ids if pk in items):
-        now = current(item, said[item.pk])  # type: ignore[arg-type]
+        now = current_of(item, said[item.pk])
         card = cards[item.pk] = _card(found, item, now)
         if marks and found.wording.typed:
             texts = [now.description, now.place, item.subjects, item.creator]
             texts += [statement_text(statement.value) for statement in said[item.pk]]
             _mark(card, texts, found.wording)
-    if marks and len(found.by_words):
-        _mark_names([c for c in cards.values() if not (c.title.spans or c.excerpt)], found.wording)
+    unmarked = [card for card in cards.values() if not (card.title.spans or card.excerpt)]
+    if marks and unmarked and len(found.by_words):
+        _mark_names(unmarked, found.wording)
     return cards
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from citystories.explore.cards import Card, cards_of
 from citystories.explore.filters import within
 from citystories.explore.index.facts import PICTURED
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.search import Found
 
 TILE, SQUARE = 256, 20  # pixels
@@ -32,6 +33,7 @@ class Map:
     clusters: list[Cluster]
 
 
+@one_at_a_time()
 def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None = None) -> Map:
     """Without `zoom`, or if they would not fit on a screen at that, the closest where they do."""
     table = found.table
@@ -42,14 +44,15 @@ def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None 
         return Map(count, unplaced, None, [])
     north, east = table.column("latitude", rows), table.column("longitude", rows)
     groups = _groups(north, east, MAX_ZOOM if zoom is None else zoom)
-    order = np.argsort(groups, kind="stable")
-    rows, north, east = rows[order], north[order], east[order]
-    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-    sizes = np.diff(starts, append=len(rows))
-    middles = [np.add.reduceat(part, starts, dtype=float) / sizes for part in (north, east)]
-    edges = [edge.reduceat(p, starts) for edge in (np.minimum, np.maximum) for p in (north, east)]
+    sizes = np.bincount(groups)
+    middles = [np.bincount(groups, part) / sizes for part in (north, east)]
+    edges = [
+        _each(edge, groups, part) for edge in (np.minimum, np.maximum) for part in (north, east)
+    ]
     # The first of each that has a picture, or else its first.
-    tops = np.minimum.reduceat(rows + len(table.ids) * ~table.flagged(PICTURED, rows), starts)
+    tops = _each(
+        np.minimum, groups, np.where(table.flagged(PICTURED, rows), rows, rows + len(table.ids))
+    )
     ids = table.ids[tops % len(table.ids)].tolist()
     cards = cards_of(found, ids)
     clusters = [
@@ -63,12 +66,19 @@ def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None 
     return Map(count, unplaced, whole, clusters)
 
 
+def _each(extreme: np.ufunc, groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    found = np.empty(groups.max() + 1, values.dtype)
+    found[groups] = values
+    extreme.at(found, groups, values)
+    return found
+
+
 def _groups(north: np.ndarray, east: np.ndarray, zoom: int) -> np.ndarray:
     """Each position's cluster. Positions are counted on a grid of the Web Mercator projection;
     then the fullest square takes the squares around it, and so on, so that no two pins collide."""
-    angles = np.radians(np.clip(north, -MERCATOR_LIMIT, MERCATOR_LIMIT), dtype=float)
+    angles = np.radians(np.clip(north, -MERCATOR_LIMIT, MERCATOR_LIMIT))
     across = TILE * 2**zoom / SQUARE
-    x = ((east.astype(float) + 180) / 360 * across).astype(np.int32)
+    x = ((east + 180) / 360 * across).astype(np.int32)
     y = ((1 - np.arcsinh(np.tan(angles)) / np.pi) / 2 * across).astype(np.int32)
     shift = (int(max(np.ptp(x), np.ptp(y))) // WIDEST_SCREEN).bit_length()
     x, y = x >> shift, y >> shift
@@ -82,7 +92,7 @@ def _groups(north: np.ndarray, east: np.ndarray, zoom: int) -> np.ndarray:
         if not owners[column, row]:
             around = owners[column - REACH : column + REACH + 1, row - REACH : row + REACH + 1]
             around[around == 0] = taken = taken + 1
-    return owners.ravel()[squares]
+    return owners.ravel()[squares] - 1
 
 
 def _outwards(edges: list) -> list[list[float]]:

@@ -1,6 +1,7 @@
 """The concepts that some hits have most often: entities, subjects and accepted tags."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,9 @@ class Concept:
     names: tuple[str, ...] = ()
 
 
-def other_terms() -> list[tuple[int, str, str, str]]:
-    """The few that are no concepts: id, kind, key and label."""
+@lru_cache(maxsize=1)
+def other_terms(revision: tuple[int, str]) -> list[tuple[int, str, str, str]]:
+    """The few that are no concepts, at this revision of the index: id, kind, key and label."""
     others = Term.objects.filter(kind__in=[CATEGORY, RIGHTS])
     return list(others.values_list("pk", "kind", "key", "label"))
 

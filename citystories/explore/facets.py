@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from citystories.archive.values.rights import STATEMENTS
 from citystories.explore.concepts import commonest, concepts_of, other_terms
 from citystories.explore.index.describing import CATEGORY, KINDS, RIGHTS
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.search import Found
 
 CONCEPTS, CATEGORIES = 10, 30
@@ -38,12 +39,13 @@ def value_label(name: str, value: str | int) -> str:
     return labels.get(str(value), str(value))
 
 
+@one_at_a_time()
 def facets_of(found: Found) -> dict[str, list[Count]]:
     """By the parameter that chooses a value."""
     table, rows = found.table, found.rows
     years = table.column("year", rows)
     by_crowd = int(found.through_crowd().sum())
-    by_term, others = table.term_counts(rows), other_terms()
+    by_term, others = table.term_counts(rows), other_terms(table.revision)
     held = [(*term, int(by_term[pk])) for pk, *term in others if pk < len(by_term)]
     often = commonest(by_term, CONCEPTS, but=[term[0] for term in others])
     concepts = concepts_of(list(often))

@@ -12,6 +12,7 @@ from citystories.archive.models.collections import visibilities
 from citystories.explore.index import facts
 from citystories.explore.index.describing import CATEGORY, CIRCA, CONCEPT, KINDS, RIGHTS, term_key
 from citystories.explore.index.facts import Mask, Rows, Table
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.models import Term
 
 if TYPE_CHECKING:
@@ -39,10 +40,11 @@ class Viewer:
         return cls(user, {r[0]: r[1:3] for r in rows if r[3] in seen or r[0] in curated}, curated)
 
     def sees(self, table: Table, rows: Rows) -> Mask:
-        collections = table.column("collection", rows)
         seen = table.column("shown_from", rows) <= facts.day_number(timezone.localdate())
-        seen &= ~table.flagged(facts.HIDDEN, rows) & np.isin(collections, list(self.collections))
-        seen |= np.isin(collections, self.curated)
+        seen &= ~table.flagged(facts.HIDDEN, rows)
+        seen &= table.among("collection", rows, list(self.collections))
+        if self.curated:
+            seen |= table.among("collection", rows, self.curated)
         if getattr(self.user, "is_sheltered", False):
             seen &= ~table.flagged(facts.SENSITIVE, rows)
         return seen
@@ -89,6 +91,7 @@ class Filters:
         self.terms = term_ids(CATEGORY, query.category) + term_ids(CONCEPT, query.concept)
         self.rights = term_ids(RIGHTS, query.rights)
 
+    @one_at_a_time()
     def passing(self, rows: Rows) -> Rows:
         """All but `source`, which depends on the words too. The order is kept."""
         query, table = self.query, self.table
@@ -96,9 +99,9 @@ class Filters:
         if query.collection:
             named = self.viewer.collections.items()
             chosen = [pk for pk, (slug, _title) in named if slug in query.collection]
-            rows = rows[np.isin(table.column("collection", rows), chosen)]
+            rows = rows[table.among("collection", rows, chosen)]
         if query.kind:
-            rows = rows[np.isin(table.column("kind", rows), list(map(KINDS.index, query.kind)))]
+            rows = rows[table.among("kind", rows, list(map(KINDS.index, query.kind)))]
         if query.titled:
             rows = rows[np.isin(table.column("title", rows), self._title(query.titled))]
         rows = self._placed(self._dated(rows))

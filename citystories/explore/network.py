@@ -7,6 +7,7 @@ import numpy as np
 from citystories.explore.concepts import Counts, commonest, concepts_of, label_of, other_terms
 from citystories.explore.filters import Filters, term_ids
 from citystories.explore.index.describing import CONCEPT
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.search import Found
 
 NEIGHBOURS, MAX_NEIGHBOURS, MAX_OPEN = 10, 30, 5
@@ -36,12 +37,13 @@ class Network:
     years: list[int] | None  # what a time slider spans
 
 
+@one_at_a_time()
 def network_of(
     found: Found, *, around: str = "", expand: tuple[str, ...] = (), k: int = NEIGHBOURS
 ) -> Network:
     """A concept that is expanded adds half as many."""
     table, rows = found.table, found.rows
-    totals, others = table.term_counts(rows), [term[0] for term in other_terms()]
+    totals, others = table.term_counts(rows), [term[0] for term in other_terms(table.revision)]
     years = _years(found)
     around = around or next(iter(found.query.concept), "")
     centres = term_ids(CONCEPT, (around,)) if around else _hub(found, totals, others)
@@ -88,5 +90,5 @@ def _years(found: Found) -> list[int] | None:
     if not len(years := years[years >= 1000]):
         return None
     # One mistyped year would squeeze all the others into a corner.
-    first, last = np.quantile(years, [0.002, 0.998], method="nearest")
-    return [int(first), int(last)]
+    reached = np.cumsum(np.bincount(years))
+    return np.searchsorted(reached, [0.002 * len(years), 0.998 * len(years)]).tolist()

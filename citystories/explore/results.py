@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
@@ -77,7 +78,7 @@ def _scopes(found: Found) -> list[tuple[str, str, str]]:
     """A campaign is about one collection: those of the hits that this person curates."""
     if not found.viewer.curated:
         return []
-    held = set(found.table.column("collection", found.rows).tolist())
+    held = np.unique(found.table.column("collection", found.rows))
     scope = str(found.query.but(collection=(), sort=""))
     return [(*found.viewer.collections[pk], scope) for pk in found.viewer.curated if pk in held]
 

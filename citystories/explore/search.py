@@ -18,6 +18,7 @@ from citystories.explore.filters import Filters, Viewer, kilometres, span_of
 from citystories.explore.index import facts, fulltext
 from citystories.explore.index.facts import Mask, Rows
 from citystories.explore.index.fulltext import Match
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.index.updating import catch_up
 from citystories.explore.models import Change
 from citystories.explore.pictures import ranking
@@ -51,7 +52,7 @@ class Found:
         self.filters = Filters(query, viewer, self.table)
         self.wording = Wording.read(query.q)
         self.lacks_model = False
-        self.by_words = self.by_meaning = self.by_likeness = np.empty(0, np.intp)
+        self.by_words = self.by_meaning = self.by_likeness = np.empty(0, np.int32)
         if query.q:
             self._search_words()
         rows = self.by_words if query.q else self._allowed
@@ -76,6 +77,7 @@ class Found:
     def _allowed(self) -> Rows:
         return self._passing(self.table.every_row())
 
+    @one_at_a_time()
     def _matching(self, match: Match) -> Rows:
         return self.table.rows_of(fulltext.matching(match))
 
@@ -165,6 +167,7 @@ class Found:
             keys += [years if query.sort == "oldest" else -years, years == facts.UNDATED]
         return np.lexsort(keys) if keys else np.arange(len(rows))
 
+    @one_at_a_time()
     def best(self, start: int, stop: int) -> dict[int, float]:
         """Item ids in their order, with their scores."""
         places = self.order[start:stop]

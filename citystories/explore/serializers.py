@@ -8,7 +8,7 @@ from citystories.explore.clusters import MAX_ZOOM
 from citystories.explore.network import MAX_NEIGHBOURS, MAX_OPEN, NEIGHBOURS
 from citystories.explore.query import check_area
 
-PAGE_SIZE, MAX_PAGE_SIZE = 40, 200
+PAGE_SIZE, MAX_PAGE_SIZE = 30, 200
 
 
 class PageParameters(serializers.Serializer):

@@ -28,10 +28,8 @@ def suggest(query: Query, *, user: Visitor | None) -> list[Suggestion]:
     if len(begun) < SHORTEST_BEGINNING or end < len(text):
         return []
     found = find(query.but(q=f"{text}*", like="", sort=""), user=user)
-    concepts = _concepts(found, tokens(text))
-    named = {concept.label.casefold() for concept in concepts}
     texts = [text[:start] + word for word in _endings(found, begun)]
-    return [Suggestion(text, q=text) for text in texts if text.casefold() not in named] + concepts
+    return [Suggestion(each, q=each) for each in texts] + _concepts(found, tokens(text))
 
 
 def _endings(found: Found, begun: str) -> list[str]:
@@ -51,7 +49,9 @@ def _endings(found: Found, begun: str) -> list[str]:
 
 def _concepts(found: Found, typed: list[str]) -> list[Suggestion]:
     counts = found.table.term_counts(found.rows)
-    often = commonest(counts, CONCEPTS_READ, but=[term[0] for term in other_terms()])
+    often = commonest(
+        counts, CONCEPTS_READ, but=[term[0] for term in other_terms(found.table.revision)]
+    )
     concepts = concepts_of(list(often))
     return [
         Suggestion(concept.label, concept=concept.value)

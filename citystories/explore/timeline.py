@@ -6,6 +6,7 @@ import numpy as np
 
 from citystories.explore.cards import Card, cards_of
 from citystories.explore.index.facts import PICTURED, UNDATED, Rows, Table
+from citystories.explore.index.scratch import one_at_a_time
 from citystories.explore.search import Found
 
 MOST_PERIODS = 12  # as decades or years, before the next larger unit is taken
@@ -39,6 +40,7 @@ class Timeline:
     wider: str | None  # the `period` that zooms out
 
 
+@one_at_a_time()
 def timeline_of(found: Found) -> Timeline:
     table = found.table
     rows = found.rows[table.column("year", found.rows) != UNDATED]
@@ -68,15 +70,21 @@ def timeline_of(found: Found) -> Timeline:
 
 def _stacks(table: Table, rows: Rows, how_many: int) -> tuple[int, int, dict[int, int]]:
     """How many items and titles, and the highest stacks: the top item's id, and the height."""
-    pictured = table.flagged(PICTURED, rows)
-    rows = np.concatenate([rows[pictured], rows[~pictured]])
-    titles = table.column("title", rows)
-    titles[titles == 0] = table.ids[rows[titles == 0]]  # Those without one have nothing in common.
-    _titles, tops, heights = np.unique(titles, return_index=True, return_counts=True)
-    best = np.lexsort([-heights, tops >= pictured.sum()])[:how_many]
-    best = best[np.argsort(table.column("year", rows[tops[best]]), kind="stable")]
-    ids = table.ids[rows[tops[best]]].tolist()
-    return len(rows), len(tops), dict(zip(ids, heights[best].tolist(), strict=True))
+    titles, pictured = table.column("title", rows), table.flagged(PICTURED, rows)
+    ordered = np.sort(titles)
+    later = ordered[1:][(ordered[1:] == ordered[:-1]) & (ordered[1:] != 0)]
+    shared, more = np.unique(later, return_counts=True)
+    heights, free = {}, np.ones(len(rows), bool)
+    for pile in np.argsort(-more, kind="stable")[:how_many]:
+        same = titles == shared[pile]
+        top = np.argmax(same & pictured) if (same & pictured).any() else np.argmax(same)
+        heights[rows[top]], free = int(more[pile]) + 1, free & ~same
+    for single in (rows[free & pictured], rows[free & ~pictured]):
+        if room := min(len(single), how_many - len(heights)):
+            heights |= dict.fromkeys(single[np.arange(room) * len(single) // room], 1)
+    by_year = sorted(heights, key=lambda row: (table.columns["year"][row], row))
+    stacks = {int(table.ids[row]): heights[row] for row in by_year}
+    return len(rows), len(rows) - len(later), stacks
 
 
 def _wider(window: tuple[int, int] | None) -> str | None:

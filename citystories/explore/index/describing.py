@@ -9,7 +9,7 @@ from citystories.archive.models import Item, Statement
 from citystories.archive.values import read_date
 from citystories.archive.values.rights import statement_for
 from citystories.archive.words import fold
-from citystories.curation.current import Current, current, wording
+from citystories.curation.current import SINGLE_FIELDS, Current, current, wording
 from citystories.explore.index import facts
 from citystories.explore.index.fulltext import Text
 from citystories.explore.index.stems import LANGUAGES, language_of, tokens
@@ -66,7 +66,7 @@ def describe(item_ids: list[int]) -> list[Described]:
 
 
 def _described(item: Any, said: list[Any], named: list[tuple[int, str]]) -> Described:
-    now = current(item, said)
+    now = current_of(item, said)
     own = item.search_text__text or " ".join(getattr(item, name) for name in _OWN_TEXT)
     body = tokens(own)
     language = item.language[:2] if item.language[:2] in LANGUAGES else language_of(body)
@@ -76,6 +76,14 @@ def _described(item: Any, said: list[Any], named: list[tuple[int, str]]) -> Desc
     crowd = tokens(" ".join(_texts(said, crowd=True)))
     text = Text(item.pk, tokens(now.title)[:MAX_TERMS], crowd[:MAX_WORDS], body)
     return Described(text, language, _facts(item, now, said), *_terms(item, said, named))
+
+
+def current_of(item: Any, said: list[Any]) -> Current:
+    """`current` of plain rows. Most items have nothing but the catalogue's, which is quicker."""
+    if any(statement.field in SINGLE_FIELDS for statement in said):
+        return current(item, said)
+    when, where = (item.year_from, item.year_to), (item.latitude, item.longitude)
+    return Current(item.title, item.description, item.date, *when, item.place, *where)
 
 
 def _texts(said: list[Any], *, crowd: bool) -> list[str]:

@@ -32,7 +32,7 @@ LISTED, HIDDEN, SENSITIVE, PICTURED, CROWD_SAID, CROWD_DATED, CROWD_PLACED = (
 )
 CHUNK = 4096  # rows at a time, which keeps a request's scratch arrays small
 
-Rows = NDArray[np.intp]  # positions in a `Table`
+Rows = NDArray[np.int32]  # positions in a `Table`
 Mask = NDArray[np.bool_]
 
 
@@ -55,7 +55,7 @@ class Table:
     pool: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
 
     def every_row(self) -> Rows:
-        return np.arange(len(self.ids))
+        return np.arange(len(self.ids), dtype=np.int32)
 
     def column(self, name: str, rows: Rows) -> NDArray:
         return self.columns[name].take(rows)
@@ -65,9 +65,13 @@ class Table:
 
     def rows_of(self, ids: NDArray[np.int64]) -> Rows:
         """Of those that it holds, in the same order."""
+        if not len(self.ids):
+            return self.every_row()
         rows = np.searchsorted(self.ids, ids)
-        inside = rows < len(self.ids)
-        return rows[inside][self.ids[rows[inside]] == ids[inside]]
+        return rows.astype(np.int32)[self.ids.take(rows, mode="clip") == ids]
+
+    def among(self, name: str, rows: Rows, values: list[int]) -> Mask:
+        return np.isin(self.column(name, rows), values, kind="sort")
 
     def _terms(self, rows: Rows) -> Iterator[tuple[int, NDArray[np.intp], NDArray[np.int32]]]:
         """By chunk: its offset in `rows`, where each row's terms end, and all those terms."""

@@ -119,7 +119,9 @@ def matching(match: Match) -> NDArray[np.int64]:
     """Sorted item ids. They come as one text, which is ten times quicker than as rows."""
     with connection.cursor() as cursor:
         cursor.execute(engine().ids, [engine().expression(match)])
-        return np.sort(np.fromstring(cursor.fetchone()[0] or "", dtype=np.int64, sep=","))
+        ids = np.fromstring(cursor.fetchone()[0] or "", dtype=np.int64, sep=",")
+    ids.sort(kind="stable")  # They mostly are already.
+    return ids
 
 
 def ranks(match: Match) -> dict[int, float]:
