@@ -31,8 +31,8 @@ class Child:
         self.process = subprocess.Popen(
             [*self.command, "--supervised"],
             stdin=subprocess.PIPE,
-            # By default each thread keeps a heap of its own.
-            env={**threads, "MALLOC_ARENA_MAX": "2", **os.environ},
+            # By default each thread keeps a heap of its own, as large as its largest request.
+            env={**threads, "MALLOC_ARENA_MAX": "1" if self.role == "web" else "2", **os.environ},
             start_new_session=True,
         )
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
-
 from citystories.tables import formulas
 from citystories.tables.table import RawRows, TableError
 
@@ -23,6 +21,8 @@ csv.field_size_limit(16 << 20)  # a transcription in one cell outgrows the defau
 
 class DelimitedFile:
     def __init__(self, path: Path, name: str) -> None:
+        import charset_normalizer
+
         self.path, self.name = path, name
         matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1)
         # What is valid UTF-8 is UTF-8, however odd its symbols look to the library.

@@ -3,8 +3,9 @@
 import av
 import numpy as np
 from PIL import ExifTags, Image
+from pillow_heif import register_heif_opener
 
-from citystories.archive.media import pictures  # noqa: F401 - teaches Pillow HEIC
+register_heif_opener()
 
 
 def geotagged(path):

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 from typing import IO
 
 import pypdfium2
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 from PIL import Image
 
@@ -53,6 +52,8 @@ def write_pages(pdf: IO[bytes], copy: IO[bytes]) -> None:
 
 
 def read_text(file: IO[bytes]) -> str:
+    from charset_normalizer import from_bytes
+
     content = file.read(MAX_TEXT_BYTES + 1)
     if len(content) > MAX_TEXT_BYTES:
         raise PictureError(

@@ -4,12 +4,11 @@ import io
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import IO
 
 from django.utils.translation import gettext_lazy as _
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
-from pillow_heif import register_heif_opener
 
 from citystories.archive.media.exif import Embedded, read_exif
 from citystories.archive.media.fingerprints import fingerprint
@@ -22,7 +21,6 @@ MAX_PIXELS = 400_000_000
 LARGE_PIXELS = 50_000_000
 STRIP_ROWS = 256
 
-register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below real scans; `_open` applies ours
 _one_large_at_a_time = threading.Lock()  # each takes gigabytes while it is decoded
 
@@ -90,7 +88,15 @@ def check_picture(file: IO[bytes]) -> None:
     _open(file)
 
 
+@cache
+def _learn_heif() -> None:
+    from pillow_heif import register_heif_opener
+
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+
 def _open(file: IO[bytes], max_pixels: int | None = None) -> Image.Image:
+    _learn_heif()
     try:
         picture = Image.open(file, formats=FORMATS)
     except UnidentifiedImageError:

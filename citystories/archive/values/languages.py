@@ -3,7 +3,6 @@
 import re
 from functools import cache, lru_cache
 
-import langcodes
 from django.conf.locale import LANG_INFO
 from django.utils import translation
 
@@ -23,6 +22,8 @@ def read_languages(text: str) -> str:
 
 
 def _code(name: str) -> str:
+    import langcodes
+
     if re.fullmatch(r"[a-zA-Z]{2,3}([-_]\w+)?", name) and langcodes.tag_is_valid(name):
         return langcodes.standardize_tag(name)
     return _codes_by_name().get(fold(name), name)
