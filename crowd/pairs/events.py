@@ -54,10 +54,9 @@ def stream(secret: str, last_event: str) -> bytes | None:
         LIVE if against == Against.LIVE and not is_partner_done else OPEN if is_playing else IDLE
     )
     text = f"retry: {pause}\n"
-    if last_event != str(version):
-        for player in Player.objects.filter(secret=secret):
-            text += f"id: {player.version}\ndata: {json.dumps(news_of(player))}\n"
-    elif last_event:  # A browser forgets the id if a response has none.
+    if last_event != str(version) and (player := Player.where("secret = %s", secret)):
+        text += f"id: {player.version}\ndata: {json.dumps(news_of(player))}\n"
+    else:  # A browser forgets the id if a response has none.
         text += f"id: {version}\n"
     return f"{text}\n".encode()
 

@@ -7,7 +7,7 @@ import time
 from typing import cast
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
@@ -18,6 +18,7 @@ from crowd.campaigns.models import Campaign, Offer, Purpose
 from crowd.campaigns.routing import GUESTS_PER_QUESTION
 from crowd.campaigns.seats import Seat, may_see, take_seat
 from crowd.games.tags import Tags
+from crowd.pairs.locking import take_turn
 from crowd.pairs.models import Player
 from crowd.play import turns
 from crowd.quality.gold import IS_GOLD, unseen
@@ -25,13 +26,6 @@ from crowd.quality.gold import IS_GOLD, unseen
 # Seconds since their last move within which someone is taken to be there.
 STRANGER_THERE, FRIEND_THERE = 25, 180
 HOSTS_TRIED = 5
-LOCKS = 8  # Keeps this app's advisory locks apart from any other's.
-
-
-def take_turn(campaign_id: int) -> None:
-    """A move writes to two players, so a campaign's moves take turns, as all do on SQLite."""
-    if connection.vendor == "postgresql":
-        sql.run("SELECT pg_advisory_xact_lock(%s::int, %s::int)", LOCKS, campaign_id)
 
 
 def sit_down(*, campaign: Campaign, volunteer: User) -> tuple[Seat, Player]:
@@ -40,7 +34,8 @@ def sit_down(*, campaign: Campaign, volunteer: User) -> tuple[Seat, Player]:
         raise ValidationError(_("This campaign is not played in pairs."))
     take_turn(campaign.pk)
     seat = turns.admitted(take_seat(volunteer=volunteer, campaign=campaign)).seat
-    return seat, Player.objects.get_or_create(participation_id=seat.id, campaign=campaign)[0]
+    player = Player.where("participation_id = %s", seat.id)
+    return seat, player or Player.objects.create(participation_id=seat.id, campaign=campaign)
 
 
 def inviter(code: str) -> QuerySet[Player]:

@@ -1,8 +1,12 @@
 """A player's latest round. Once it is over, its words are an ordinary answer."""
 
-from django.db import models
+from collections.abc import Callable
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, models
 from django.db.models import Q
 
+from crowd.campaigns import sql
 from crowd.campaigns.models import Campaign, Offer, Participation, new_secret
 
 
@@ -54,13 +58,34 @@ class Player(models.Model):
             models.Index(fields=["campaign"], condition=Q(is_playing=True), name="player_at_play")
         ]
 
+    # Every word reads and writes two players under a lock. The ORM would double its cost.
+    @classmethod
+    def where(cls, condition: str, *params: Any) -> "Player | None":
+        row = sql.row(f"SELECT {', '.join(READERS)} FROM pairs_player WHERE {condition}", *params)
+        if row is None:
+            return None
+        values = [read(value) for read, value in zip(READERS.values(), row, strict=True)]
+        return cls.from_db(DEFAULT_DB_ALIAS, list(READERS), values)
+
     def announce(self) -> None:
         """Save, as a new event on their stream."""
         self.version += 1
-        self.save(force_update=True)
+        values = {name: getattr(self, name) for name in CHANGING}
+        sql.run(
+            f"UPDATE pairs_player SET {' = %s, '.join(values)} = %s WHERE participation_id = %s",
+            *(sql.dumps(v) if isinstance(v, list | dict) else v for v in values.values()),
+            self.pk,
+        )
 
     def live_partner(self) -> "Player | None":
         """Unless they have gone on to another photo."""
-        if self.partner_id is None:
-            return None
-        return Player.objects.filter(pk=self.partner_id, partner=self.pk).first()
+        return Player.where("participation_id = %s AND partner_id = %s", self.partner_id, self.pk)
+
+
+_BY_TYPE: dict[type, Callable[[Any], Any]] = {
+    models.JSONField: sql.loads,
+    models.BooleanField: bool,
+}
+READERS = {f.attname: _BY_TYPE.get(type(f), lambda value: value) for f in Player._meta.fields}
+LASTING = ("participation_id", "campaign_id", "secret", "token")
+CHANGING = [name for name in READERS if name not in LASTING]

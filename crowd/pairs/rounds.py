@@ -10,13 +10,14 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from crowd.campaigns import leases
+from crowd.campaigns import leases, sql
 from crowd.campaigns.models import Answer, Campaign, Offer
 from crowd.campaigns.seats import Seat, take_seat
 from crowd.games.tags import Tags
 from crowd.games.tags.agreement import matched
 from crowd.pairs import meeting
-from crowd.pairs.models import Against, Player
+from crowd.pairs.locking import take_turn, unflushed_transaction
+from crowd.pairs.models import LASTING, Against, Player
 from crowd.pairs.opponents import stand_in
 from crowd.play import turns
 from crowd.play.api import reply
@@ -74,7 +75,7 @@ def take_place(player: Player, seat: Seat, held: leases.Held) -> None:
 
 
 def afresh(player: Player) -> Player:
-    kept = ("participation_id", "campaign_id", "secret", "token", "friend_id", "version")
+    kept = (*LASTING, "friend_id", "version")
     now = time.time()
     return Player(
         **{name: getattr(player, name) for name in kept},
@@ -96,19 +97,22 @@ def pair_up(player: Player, host: Player, game: Tags) -> None:
 
 
 def at_offer(token: str, volunteer: User) -> tuple[Seat, Player]:
-    theirs = Player.objects.filter(offer__token=token, participation__volunteer=volunteer)
-    if (found := theirs.values_list("campaign", flat=True).first()) is None:
-        raise Http404
-    meeting.take_turn(found)
-    seat = turns.admitted(take_seat(volunteer=volunteer, token=token)).seat
-    player = Player.objects.select_related("offer").get(pk=seat.id)
-    if player.offer is None or player.offer.token != token:  # They went on in another tab.
-        raise Http404
-    return seat, player
+    found = sql.row(
+        "SELECT o.id, p.campaign_id FROM campaigns_offer o JOIN campaigns_participation p"
+        " ON p.id = o.participation_id WHERE o.token = %s AND p.volunteer_id = %s",
+        token,
+        volunteer.pk,
+    )
+    if found:
+        take_turn(found[1])
+        seat = turns.admitted(take_seat(volunteer=volunteer, token=token)).seat
+        if player := Player.where("participation_id = %s AND offer_id = %s", seat.id, found[0]):
+            return seat, player
+    raise Http404
 
 
 def say(*, token: str, volunteer: User, word: str) -> Player:
-    with transaction.atomic():
+    with unflushed_transaction():
         seat, player = at_offer(token, volunteer)
         game = game_of(seat)
         if (word := game.clean_word(word)) in player.words:

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from citystories.accounts.permissions import may, person
 from crowd.campaigns.models import Campaign, Link
@@ -17,7 +16,6 @@ from crowd.play.turns import total_of
 
 
 @never_cache
-@require_safe
 def play(request: HttpRequest, slug: str) -> HttpResponse:
     open_to_them = Campaign.objects.open_to(request.user)
     campaign = open_to_them.filter(slug=slug, game_name=Tags.name).first()
@@ -36,7 +34,6 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @never_cache
-@require_safe
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
     """A friend comes in by the campaign's own doors: at most, by the link that the inviter had."""
     inviter = get_object_or_404(meeting.inviter(code).select_related("participation__volunteer"))

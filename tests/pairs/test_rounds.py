@@ -12,6 +12,7 @@ from crowd.campaigns.lifecycle import close_link
 from crowd.campaigns.models import Answer, Offer
 from crowd.campaigns.questions import add_questions
 from crowd.campaigns.seats import join
+from crowd.pairs.events import with_streams
 from crowd.pairs.rounds import MATCH_POINTS, MOST_PAID, hand_in_left_rounds
 from crowd.quality.status import set_rules
 from crowd.rewards.models import Entry
@@ -252,3 +253,18 @@ def test_players_who_all_move_at_once_end_in_pairs(transactional_db, tags_campai
     campaign.refresh_from_db()
     assert campaign.spent == Answer.objects.count() == 6
     assert not Offer.objects.filter(state="open").exists()
+
+
+def test_the_web_process_answers_a_stream_without_the_rest_of_the_site(tags_campaign, taggers, rf):
+    ann, _bob = taggers(tags_campaign())
+    path, heads = ann.begin()["stream"], []
+    application = with_streams(lambda environ, respond: [b"the site"])
+
+    def get(path, **headers):
+        environ = rf.get(path, headers=headers).environ
+        return b"".join(application(environ, lambda *head: heads.append(head))).decode()
+
+    assert '\nid: 1\ndata: {"version": 1' in get(path)
+    assert ("Content-Type", "text/event-stream") in heads[0][1]
+    assert get(path, last_event_id="1") == "retry: 800\nid: 1\n\n"
+    assert get(f"/api/v1/streams/{'0' * 32}/") == get("/") == "the site"

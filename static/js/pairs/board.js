@@ -76,12 +76,11 @@ export function draw(round, unsent) {
   $("caption").hidden = !offer.title && !description;
 
   const words = [...round.words, ...unsent.filter((word) => !round.words.includes(word))];
-  const isLonger = words.length > $("words").children.length;
   resize($("words"), "li", words.length).forEach((chip, index) => {
     write(chip, words[index]);
     chip.className = round.matched.includes(index) ? "word matched" : "word";
   });
-  if (isLonger) $("words").scrollTo($("words").scrollWidth, $("words").scrollHeight);
+  if (is_playing) $("words").scrollTo($("words").scrollWidth, $("words").scrollHeight);
   write($("finish"), $("finish").dataset[words.length ? "done" : "pass"]);
   if (!is_playing) drawOver(round);
   drawTime(round);
