@@ -14,7 +14,6 @@ from benchmarks.hybrids.texts import SIMULATED_PEOPLE, examples_of, simulated_vo
 from mlcore.crowd import fit
 from mlcore.hybrids.tone import with_tone
 from mlcore.hybrids.usefulness import gain_from
-from mlcore.model.choice import DEFAULT_MODEL, predict_with
 
 # Each true side answer's correlation with the label. The thesis reports the first two, on CoAID.
 CORRELATIONS = {"source": 0.57, "message": 0.51, "author": 0.3, "spelling": 0.3, "unrelated": 0.0}
@@ -28,20 +27,19 @@ def merged_side_answers(data: Dataset, rng: np.random.Generator) -> np.ndarray:
     return fit(simulated_votes(truth, ANSWERS, RIGHT, rng), kind="multi", **sizes).crowd
 
 
-def measure(data: Dataset, repeats: int) -> dict[str, Any]:
-    accuracy, helps = [], []
-    for seed in range(repeats):
-        plain, count = examples_of(data, data.truth, seed), len(CORRELATIONS)
-        features = with_tone(merged_side_answers(data, np.random.default_rng(seed)), data.texts)
-        full, tone = replace(plain, features=features), list(range(count, features.shape[1]))
-        variants = plain, replace(plain, features=features[:, tone]), full
-        accuracy.append([data.accuracy(predict_with(DEFAULT_MODEL, v).proba) for v in variants])
-        rows = np.arange(len(data.truth))
-        helps.append([gain_from(full, rows, [column], tone).helps for column in range(count)])
-    names = "text", "text and tone", "text, tone and simulated side answers"
+def measure(data: Dataset) -> dict[str, Any]:
+    plain, count = examples_of(data, data.truth), len(CORRELATIONS)
+    features = with_tone(merged_side_answers(data, np.random.default_rng(0)), data.texts)
+    full, tone = replace(plain, features=features), list(range(count, features.shape[1]))
+    rows = np.arange(len(data.truth))
+    by_tone, by_side = gain_from(full, rows, tone), gain_from(full, rows, range(count), tone)
     return {
-        "accuracy": dict(zip(names, np.mean(accuracy, axis=0).round(1).tolist(), strict=True)),
-        f"said to help, of {repeats}": dict(
-            zip(CORRELATIONS, np.sum(helps, axis=0).tolist(), strict=True)
-        ),
+        "text": round(100 * by_tone.before, 1),
+        "with tone": round(100 * by_tone.after, 1),
+        "with tone and simulated side answers": round(100 * by_side.after, 1),
+        "said to help": [
+            name
+            for column, name in enumerate(CORRELATIONS)
+            if gain_from(full, rows, [column], tone).helps
+        ],
     }

@@ -110,7 +110,7 @@ def nominate(*, campaign: Campaign, volunteer: User, text: str, pair: int | None
         key=key,
         defaults={
             "text": text,
-            "pair": campaign.confused_pairs.filter(pk=pair).first(),
+            "pair": campaign.confused_pairs.filter(pk=pair or 0).first(),
             "status": decided or WAITING,
         },
     )

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from citystories.accounts.models import User
 from citystories.jobs.queue import start_job
 from crowd.campaigns import lifecycle
-from crowd.campaigns.models import Campaign, Participation
+from crowd.campaigns.models import Campaign, Link, Participation
 from crowd.campaigns.seats import join
 from crowd.games.categories.settings import MAX_NAME
 from crowd.hybrids.choosing import game_of, require, uses
@@ -125,9 +125,9 @@ def join_companion(*, campaign: Campaign, volunteer: User) -> Campaign:
     if companion is None or not companion.is_running:
         raise ValidationError(_("No side questions are being asked just now."))
     invited = Participation.objects.filter(campaign=campaign, volunteer=volunteer, is_invited=True)
-    invitation = invited.select_related("link").first()
+    link = Link.objects.filter(participations__in=invited).first()
     try:
-        join(campaign=companion, volunteer=volunteer, link=invitation and invitation.link)
+        join(campaign=companion, volunteer=volunteer, link=link)
     except PermissionDenied:
         raise ValidationError(_("The side questions are not open to you.")) from None
     return companion

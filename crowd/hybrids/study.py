@@ -109,7 +109,7 @@ def ask_labelled_first(campaign: Campaign, companion: Campaign) -> None:
 def gains_of(campaign: Campaign) -> dict[str, Any]:
     answered = all_questions(campaign).filter(features__isnull=False)
     stored = list(answered.values_list("features", flat=True))
-    keys = sorted({key for features in stored for key in features})
+    keys = sorted({key for features in stored for key in features or ()})
     if not campaign.questions.exists():
         return {}
     examples = game_of(campaign).examples(lesson_of(campaign))
