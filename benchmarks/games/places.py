@@ -20,7 +20,7 @@ from mlcore.places.sphere import along_ground, squared, to_points
 from mlcore.standing import Record, assess, balanced_draw
 
 FILES = {"idaho": "idaho/explore.csv", "fsa-color": "fsa-color/fsa-color.csv"}
-SEEDS = range(20)  # The estimator was written against seeds 100 to 105.
+SEEDS = range(20)
 QUIZ, PASS_MARK, GOLD_SEEN, TRIED = 10, 0.7, 27, 300
 
 

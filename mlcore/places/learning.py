@@ -25,7 +25,7 @@ from mlcore.places.merging import (
 from mlcore.places.sphere import EARTH_KM, Floats, squared
 
 Ints = NDArray[np.int64]
-ROUNDS = 12
+ROUNDS, ROUNDS_TO_FORGET = 10, 2
 USUAL_WILD = 0.2
 # The answers that a belief about a newcomer is worth, and one about a new campaign.
 WILD_PRIOR, SPREAD_PRIOR, BIAS_PRIOR, CROWD_PRIOR = 3.0, 5.0, 12.0, 20.0
@@ -165,24 +165,48 @@ def guessed_region(model: Model, answers: Answers, errors: Errors) -> tuple[Floa
     return centre, float((far + WILD_PRIOR * model.reach) / (wild.sum() + WILD_PRIOR))
 
 
-def calibrate(fitted: Fitted, answers: Answers, known: Floats) -> Fitted:
-    """Choose the stretch at which ranges hold known places as often as they say.
+def practise(fitted: Fitted, answers: Answers, known: Floats, rounds: int) -> Fitted:
+    is_known = ~np.isnan(known[answers.question, 0])
+    tables, named = comparable(answers, known), fitted.model
+    for _round in range(rounds):
+        errors = errors_of(fitted, answers, known, tables)
+        fitted = improve(fitted, answers, errors, is_known.astype(float))
+        centre, reach = guessed_region(named, answers, errors)
+        fitted = fitted._replace(model=fitted.model._replace(centre=centre, reach=reach))
+    return fitted
 
-    With few known places it stays near 1.
+
+def comparable(answers: Answers, known: Floats) -> list[Ints]:
+    """Batches of the questions that have several pins and no known place."""
+    real = np.flatnonzero(np.isnan(known[answers.question, 0]))
+    return [real[table] for table in batches(answers.question[real]) if table.shape[1] > 1]
+
+
+def stretch_of(fitted: Fitted, answers: Answers, known: Floats) -> float:
+    """The stretch at which ranges hold known places as often as they say; near 1 if they are few.
+
+    A place that taught who is right would be hit too often. So each half of them is tested in
+    turn, on a fit that has gone on without it.
     """
-    gold = Answers(*(column[~np.isnan(known[answers.question, 0])] for column in answers))
-    count = len(np.unique(gold.question))
+    gold = np.unique(answers.question[~np.isnan(known[answers.question, 0])])
+    if len(gold) < 2:
+        return 1.0
+    trials = []
+    for half in gold[::2], gold[1::2]:
+        others, asked = known.copy(), np.isin(answers.question, half)
+        others[half] = np.nan
+        tested = Answers(*(column[asked] for column in answers))
+        trials.append((practise(fitted, answers, others, ROUNDS_TO_FORGET), tested))
     low, high = -1.5, 1.5
-    for _halving in range(7 if count else 0):
-        middle = (low + high) / 2
-        trial = fitted._replace(model=fitted.model._replace(stretch=np.exp(middle)))
-        held = sum(
-            (squared(merged.point - known[gold.question[table[:, 0]]]) <= merged.radius**2).sum()
-            for table, merged in merge_all(trial, gold)
-        )
-        low, high = (middle, high) if held < COVERAGE * count else (low, middle)
-    stretch = np.exp((low + high) / 2 * count / (count + 5 * CROWD_PRIOR))
-    return fitted._replace(model=fitted.model._replace(stretch=float(stretch)))
+    for _halving in range(7):
+        middle, held = (low + high) / 2, 0
+        for trial, tested in trials:
+            model = trial.model._replace(stretch=np.exp(middle))
+            for table, merged in merge_all(trial._replace(model=model), tested):
+                misses = squared(merged.point - known[tested.question[table[:, 0]]])
+                held += int((misses <= merged.radius**2).sum())
+        low, high = (middle, high) if held < COVERAGE * len(gold) else (low, middle)
+    return float(np.exp((low + high) / 2 * len(gold) / (len(gold) + 5 * CROWD_PRIOR)))
 
 
 def begin(model: Model, volunteers: int) -> Fitted:
@@ -203,16 +227,11 @@ def learn(model: Model, answers: Answers, known: Floats, volunteers: int) -> Fit
     if len(stated := answers.radius[~np.isnan(answers.radius)]):
         fitted = fitted._replace(habits=Habits(float(np.median(stated)), USUAL_HEED))
     is_known = ~np.isnan(known[answers.question, 0])
-    real = np.flatnonzero(~is_known)
-    tables = [real[table] for table in batches(answers.question[real]) if table.shape[1] > 1]
+    tables = comparable(answers, known)
     # From a spread that is far too small, all pins would look wild, and stay so.
     gaps = [squared(answers.point - known[answers.question])[is_known]]
     gaps += [squared(np.diff(answers.point[table[:, :2]], axis=1))[:, 0] / 2 for table in tables]
     if len(gap := np.concatenate(gaps)) > CROWD_PRIOR:
         fitted.people.spread[:] = max(np.sqrt(np.quantile(gap, 0.3)), model.precision / 10)
-    for _round in range(ROUNDS):
-        errors = errors_of(fitted, answers, known, tables)
-        fitted = improve(fitted, answers, errors, is_known.astype(float))
-        centre, reach = guessed_region(model, answers, errors)
-        fitted = fitted._replace(model=fitted.model._replace(centre=centre, reach=reach))
-    return calibrate(fitted, answers, known)
+    fitted = practise(fitted, answers, known, ROUNDS)
+    return fitted._replace(model=fitted.model._replace(stretch=stretch_of(fitted, answers, known)))

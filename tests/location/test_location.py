@@ -11,6 +11,7 @@ from citystories.archive.models import Item, Statement
 from citystories.curation.editing import edit_item
 from citystories.knowledge.places.gazetteer import kilometres
 from crowd.campaigns.lifecycle import update_campaign
+from crowd.quality.status import set_rules
 from tests.location.valley import campaign_for, catalogue, catch_up, place_of
 
 VALAIS = {"centre": "46.25, 7.4", "reach": 60}
@@ -147,6 +148,19 @@ def test_the_quiz_admits_who_knows_and_not_who_clicks(make_collection, player, r
             reply = person.answer(offer, way(person.question(offer).known))
         passed[name] = reply["result"]["passed"]
     assert passed == {"knows": True, "clicks": False, "stays": False}
+
+
+def test_hidden_gold_pauses_who_clicks_and_not_who_knows(make_collection, player):
+    campaign = campaign_for(catalogue(make_collection(260), placed=100))
+    set_rules(campaign=campaign, by=None, quiz_length=0)
+    ways = {"knows": place_of, "clicks": lambda item: place_of(Item(identifier=f"not {item.pk}"))}
+    for name, way in ways.items():
+        person = player(campaign, name)
+        offer, turns = person.offer(), 0
+        while offer and (turns := turns + 1) <= 120:
+            offer = person.answer(offer, way(person.question(offer).item))["next"]
+    stages = campaign.participations.values_list("volunteer__username", "standing__stage")
+    assert dict(stages) == {"knows": "playing", "clicks": "paused"}
 
 
 def living_in(person, home):
