@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
+from pillow_heif import register_heif_opener
 
 from citystories.archive.media.pictures import PictureError, make_copies
+
+register_heif_opener()
 
 
 def saved(picture: Image.Image, kind: str, **options: Any) -> io.BytesIO:
