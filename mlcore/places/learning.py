@@ -195,7 +195,7 @@ def stretch_of(fitted: Fitted, answers: Answers, known: Floats) -> float:
     for half in gold[::2], gold[1::2]:
         others, asked = known.copy(), np.isin(answers.question, half)
         others[half] = np.nan
-        tested = Answers(*(column[asked] for column in answers))
+        tested = Answers._make(column[asked] for column in answers)
         trials.append((practise(fitted, answers, others, ROUNDS_TO_FORGET), tested))
     low, high = -1.5, 1.5
     for _halving in range(7):
