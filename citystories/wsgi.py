@@ -3,6 +3,7 @@
 import os
 import sys
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from citystories.home import prepare_home
@@ -17,6 +18,9 @@ for name in UNUSED:
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citystories.settings")
 prepare_home()
+if (database := settings.DATABASES["default"])["ENGINE"].endswith("sqlite3"):
+    # SQLite would keep 2 MB of pages for each thread, which the system has cached already.
+    database["OPTIONS"]["init_command"] += "; PRAGMA cache_size=-400"
 site = get_wsgi_application()
 
 from crowd.pairs.events import with_streams  # noqa: E402  Models need Django to be set up.
