@@ -1,9 +1,9 @@
 """Hits as a grid, a timeline or a map shows them, with the matching words marked."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cache
 from html import escape
 from typing import Any
@@ -56,7 +56,7 @@ class Card:
     ratio: float
     is_sensitive: bool
     status: str
-    embargo_until: date | None
+    embargo_until: datetime.date | None
     score: float = 0
     excerpt: Marked | None = None  # why it was found, if the title does not say
 
@@ -67,7 +67,7 @@ class Card:
 
     @property
     def note(self) -> str:
-        kind = self.kind != Item.Kind.IMAGE and value_label("kind", self.kind)
+        kind = "" if self.kind == Item.Kind.IMAGE else value_label("kind", self.kind)
         return " · ".join(filter(None, [kind, self.date[:40]]))
 
     @property

@@ -56,7 +56,7 @@ def map_of(found: Found, *, zoom: int | None = None, bounds: list[float] | None 
     ids = table.ids[tops % len(table.ids)].tolist()
     cards = cards_of(found, ids)
     clusters = [
-        Cluster(*middle, size, area, cards[pk])
+        Cluster(middle[0], middle[1], size, area, cards[pk])
         for pk, size, middle, area in zip(
             ids, sizes.tolist(), np.round(middles, 5).T.tolist(), _outwards(edges), strict=True
         )

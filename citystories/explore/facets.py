@@ -16,7 +16,7 @@ CONCEPTS, CATEGORIES = 10, 30
 
 @dataclass
 class Count:
-    value: str | int
+    value: str
     label: str
     count: int
 
@@ -46,12 +46,16 @@ def facets_of(found: Found) -> dict[str, list[Count]]:
     years = table.column("year", rows)
     by_crowd = int(found.through_crowd().sum())
     by_term, others = table.term_counts(rows), other_terms(table.revision)
-    held = [(*term, int(by_term[pk])) for pk, *term in others if pk < len(by_term)]
+    held = [
+        (kind, key, label, int(by_term[pk])) for pk, kind, key, label in others if pk < len(by_term)
+    ]
     often = commonest(by_term, CONCEPTS, but=[term[0] for term in others])
     concepts = concepts_of(list(often))
 
     def labelled(name: str, counts: list[tuple]) -> list[Count]:
-        return [Count(value, value_label(name, value), count) for value, count in counts if count]
+        return [
+            Count(str(value), value_label(name, value), count) for value, count in counts if count
+        ]
 
     collections = _tally(table.column("collection", rows))
     categories = [Count(label, label, n) for kind, _key, label, n in held if kind == CATEGORY and n]

@@ -69,7 +69,7 @@ def span_of(query: "Query") -> tuple[int, int] | None:
 
 
 def within(table: Table, rows: Rows, corners: list[float]) -> Mask:
-    south, west, north, east = np.float32(corners)  # type: ignore[misc, arg-type]
+    south, west, north, east = map(np.float32, corners)
     latitudes, longitudes = table.column("latitude", rows), table.column("longitude", rows)
     joined = np.logical_and if west <= east else np.logical_or  # Across the date line.
     return (

@@ -22,8 +22,8 @@ class Links:
 
     def to(self, query: Query | None = None, **more: Any) -> str:
         query = self.query if query is None else query
-        more = {"view": self.view, **more}
-        shown = [(name, value) for name, value in more.items() if value and value != "grid"]
+        given = {"view": self.view, **more}.items()
+        shown = [pair for pair in given if pair[1] and pair != ("view", "grid")]
         return f"{self.path}?{urlencode(query.parameters() + shown, doseq=True)}".removesuffix("?")
 
     def keeping(self, *left_out: str) -> list[tuple[str, Any]]:

@@ -53,7 +53,8 @@ def network_of(
 
     waiting = term_ids(CONCEPT, expand)
     rows = rows[table.having(rows, centres + waiting)] if waiting else rows
-    shown, opened, links = list(centres), [], []
+    opened: list[int] = []
+    shown, links = list(centres), []
     for term in shown:  # It grows meanwhile. A concept that is no longer in it stays closed.
         if term in centres or term in waiting:
             shared = table.term_counts(rows[table.having(rows, [term])])

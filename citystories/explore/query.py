@@ -144,9 +144,12 @@ class Query:
             return cls()
         parameters = QueryParameters(data=given)
         if not parameters.is_valid():
-            raise ValidationError({name: _flat(e) for name, e in parameters.errors.items()})
+            raise ValidationError(
+                {name: _messages(name, e) for name, e in parameters.errors.items()}
+            )
         read = parameters.validated_data.items()
-        return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in read})
+        given = {name: tuple(v) if isinstance(v, list) else v for name, v in read}
+        return cls(**given)
 
     def __str__(self) -> str:
         return urlencode(self.parameters())
@@ -190,10 +193,11 @@ class Query:
         return (*_numbers(self.near), self.km or DEFAULT_KM) if self.near else ()
 
 
-def _flat(errors: Any) -> list[str]:
-    """A list's errors come by position."""
+def _messages(name: str, errors: Any) -> list[str]:
+    """Each says what it is about. A list's errors come by position."""
     groups = errors.values() if isinstance(errors, dict) else [errors]
-    return [str(error) for group in groups for error in group]
+    about = "" if name in ("years", "area", "near", "km", "period") else f"{name}: "
+    return [f"{about}{error}" for group in groups for error in group]
 
 
 def matching_items(query: Query, *, user: Visitor | None) -> QuerySet[Item]:

@@ -49,21 +49,22 @@ class Results(Public):
         """The best hits, and how all of them divide."""
         paging, found = _own(shapes.PageParameters, request), found_for(request)
         stop = paging["page"] * paging["page_size"]
+        hits: Any = page_of(found, stop - paging["page_size"], stop)
         results = {
             "count": len(found),
             "is_complete": found.is_complete,
-            "results": page_of(found, stop - paging["page_size"], stop),
-            "facets": facets_of(found),
+            "results": shapes.HitSerializer(hits, many=True).data,
+            "facets": {name: list(map(vars, counts)) for name, counts in facets_of(found).items()},
         }
-        return Response(shapes.ResultsSerializer(results).data)
+        return Response(results)
 
 
 class Suggestions(Public):
-    @extend_schema(parameters=[QueryParameters], responses=shapes.SuggestionSerializer(many=True))
+    @extend_schema(parameters=[QueryParameters], responses=shapes.CompletionSerializer(many=True))
     def get(self, request: Request) -> Response:
         """Ways to finish the last word of `q`."""
         suggestions: Any = suggest(Query.parse(request.query_params), user=request.user)
-        return Response(shapes.SuggestionSerializer(suggestions, many=True).data)
+        return Response(shapes.CompletionSerializer(suggestions, many=True).data)
 
 
 class Timeline(Public):

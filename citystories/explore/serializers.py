@@ -58,6 +58,11 @@ class HitSerializer(serializers.Serializer):
     is_sensitive = serializers.BooleanField()
     score = serializers.FloatField(help_text="How well it matches, up to 1.")
 
+    def to_representation(self, card: Any) -> dict[str, Any]:
+        """Its values are plain already, and going through the fields takes a tenth of a search."""
+        marked = {"title": vars(card.title), "excerpt": card.excerpt and vars(card.excerpt)}
+        return {name: getattr(card, name) for name in self._declared_fields} | marked
+
 
 class CountSerializer(serializers.Serializer):
     value = serializers.CharField()
@@ -74,7 +79,7 @@ class ResultsSerializer(serializers.Serializer):
     )
 
 
-class SuggestionSerializer(serializers.Serializer):
+class CompletionSerializer(serializers.Serializer):
     label = serializers.CharField()  # type: ignore[assignment]
     q = serializers.CharField(help_text="The words to search for, or")
     concept = serializers.CharField(help_text="the concept.")

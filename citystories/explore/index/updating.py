@@ -18,7 +18,7 @@ from citystories.jobs.registry import Progress
 
 BATCH = 400  # changes
 IN_A_REQUEST = 1200  # More than these are left to the job.
-KEPT_REVISIONS = 5000
+KEPT_REVISIONS = 100  # A process that is further behind loads the facts anew.
 _STORE_ENTRY = """
     INSERT INTO explore_entry (item, revision, facts, terms) VALUES (%s, %s, %s, %s)
     ON CONFLICT (item) DO UPDATE
@@ -114,7 +114,7 @@ def _new_words(items: list[Described], filed: dict[str, set[str]]) -> dict[str, 
     """By language. A text too short to tell is in those of its neighbours, or else in any."""
     told = Counter(item.language for item in items if item.language)
     usual = [name for name, count in told.items() if count * 5 >= len(items)] or LANGUAGES
-    words = defaultdict(set)
+    words: dict[str, set[str]] = defaultdict(set)
     for item in items:
         for language in [item.language] if item.language else usual:
             words[language].update(item.text.title, item.text.body)

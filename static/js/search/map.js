@@ -1,16 +1,12 @@
 // The hits on a map. The server clusters those on screen; where the map stands is kept in the address.
+import { element } from "./element.js";
+
 const frame = document.getElementById("map");
 const { tiles, clusters, grid, zoomIn, zoomOut, contributors, several, around } = frame.dataset;
 const MAX_ZOOM = 19, SAME_SPOT = 0.0002; // degrees
 const number = new Intl.NumberFormat(document.documentElement.lang);
 const corners = ([south, west, north, east]) => [[south, west], [north, east]];
 let asking;
-
-function element(tag, attributes, ...children) {
-  const made = Object.assign(document.createElement(tag), attributes);
-  made.append(...children);
-  return made;
-}
 
 function listed(place) {
   const address = new URL(grid, location);

@@ -1,14 +1,10 @@
 // Suggestions while typing, as an ARIA combobox.
+import { element } from "./element.js";
+
 const form = document.querySelector("[data-suggestions]");
 const [box, list] = [form.elements.q, form.querySelector("[role=listbox]")];
 const PAUSE = 120; // ms
 let offered = [], active = -1, timer, asking;
-
-function element(tag, attributes, ...children) {
-  const made = Object.assign(document.createElement(tag), attributes);
-  made.append(...children);
-  return made;
-}
 
 function show(suggestions) {
   clearTimeout(timer);

@@ -22,7 +22,7 @@ class Command(commands.Command):
         parser.add_argument("words", nargs="*", metavar="WORDS")
         parser.add_argument("--like", metavar="FILE", help="a picture to find the like of")
         for name, field in FILTERS.items():
-            parser.add_argument(f"--{name}", action="append", default=[], help=field.help_text)
+            parser.add_argument(f"--{name}", action="append", default=[], help=str(field.help_text))
         parser.add_argument("--limit", type=int, default=20, metavar="N")
         parser.add_argument("--json", action="store_true", help="print the hits as a JSON list")
 
@@ -38,7 +38,7 @@ class Command(commands.Command):
         if found.lacks_model:
             raise CommandError("The model process did not answer. Try again in a moment.")
         most = min(options["limit"], len(found))
-        hits = [
+        hits: list[dict[str, Any]] = [
             {
                 "identifier": card.identifier,
                 "score": card.score,
