@@ -132,7 +132,7 @@ class Found:
 
     def _word_scores(self) -> Scores:
         """Half for having the words in the title, a quarter for having them as typed, and a
-        quarter by the engine's own rank."""
+        quarter by the engine's own rank, which counts double where there is a picture to see."""
         rows, wording = self.by_words, self.wording
         if not len(rows):
             return np.zeros(0)
@@ -143,11 +143,9 @@ class Found:
         if len(rows) > 1 and self._unfiltered <= ENGINE_RANKS:
             ranks = fulltext.ranks(wording.match)
             by_engine = np.array([ranks.get(pk, 0) for pk in self.table.ids[rows].tolist()]) + 1e-12
-        return (
-            2 * self._within(rows, in_title)
-            + self._within(rows, as_typed)
-            + by_engine / by_engine.max()
-        ) / 4
+        by_engine *= 1 + self.table.flagged(facts.PICTURED, rows)
+        quarters = 2 * self._within(rows, in_title) + self._within(rows, as_typed)
+        return (quarters + by_engine / by_engine.max()) / 4
 
     @cached_property
     def order(self) -> NDArray[np.intp]:

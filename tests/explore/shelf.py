@@ -7,7 +7,7 @@ from citystories.knowledge.models import Entity, Mention, Reading
 CATALOGUE = """id,title,description,subjects,date,latitude,longitude,rights,shelf
 horses,Horses at the market,A cart stands on the market square,Markets; Horses,1912,46.20,6.14,CC BY 4.0,
 horse,Market day,One horse waits in the square at the market,Markets; Horses,ca. 1925,46.21,6.15,,
-again,Market day,The corner with the fountain,Markets; Fountains,1927,46.21,6.15,,Old blue box
+again,Market day,Women at the corner with the fountain,Markets; Fountains,1927,46.21,6.15,,Old blue box
 geneve,Rade de Genève,Les chevaux et les bateaux du lac,Boats; Horses,1930-1939,46.52,6.63,Public domain,
 haus,Alte Häuser,Die Häuser und die Lutherkirche am Markt,Churches,before 1890,47.37,8.54,Ask us,
 fiji,Corn harvest,,,1975,-17.7,179.9,,AB-12/3

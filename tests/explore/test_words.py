@@ -6,6 +6,7 @@ from tests.explore.shelf import say
 FINDS = {
     "horse": ["horses", "horse", "geneve"],
     "carts": ["horses"],
+    "woman": ["again"],
     "cheval": ["geneve"],
     "bateau": ["geneve"],
     "Häusern": ["haus"],

@@ -21,6 +21,7 @@ _SMALL = {
     "de": "der die das dem den des und mit von vom im am in an auf ein eine zu",
 }
 SMALL_WORDS = {language: frozenset(small.split()) for language, small in _SMALL.items()}
+_IRREGULAR = {"men": "man", "women": "woman", "children": "child"}
 MAX_WORD = 60
 PART = 5  # letters: "kirche" finds "Lutherkirche", but "art" does not find "chart"
 _UNSPACED = re.compile("([\u3040-\u30ff\u3400-\u9fff])")  # Chinese and Japanese
@@ -41,6 +42,7 @@ def language_of(text: Iterable[str]) -> str:
 
 @lru_cache(maxsize=2048)
 def _stem(word: str, language: str) -> str:
+    word = _IRREGULAR.get(word, word) if language == "en" else word
     return Stemmer.Stemmer(language, 0).stemWord(word)  # One is not to be shared between threads.
 
 
