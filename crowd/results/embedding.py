@@ -35,11 +35,17 @@ def prompt_vectors(campaign: Campaign) -> NDArray[np.float32] | None:
     return None
 
 
+def lacks_prompts(campaign: Campaign) -> bool:
+    """As it does after a change of encoder."""
+    wanted = is_enabled() and campaign.game.prompts and prompt_vectors(campaign) is None
+    return bool(wanted) and campaign.questions.filter(item__cover__isnull=False).exists()
+
+
 def embed(campaign: Campaign) -> Iterator[Progress]:
     """What is known or answered comes first, since it teaches; then what is asked soonest."""
     pictured = campaign.questions.filter(item__cover__isnull=False)
     total = pictured.count()
-    if total and campaign.game.prompts and prompt_vectors(campaign) is None:
+    if lacks_prompts(campaign):
         from mlcore.model.zero_shot import embed_categories
 
         yield Progress(0, 0, _("Fetching the model"))

@@ -43,6 +43,8 @@ def republish_campaign(*, campaign_id: int) -> Iterator[Progress]:
 @job("results.train", lane="model", priority=5)
 def train_model(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
+        if embedding.lacks_prompts(campaign):
+            start_when_due("results.embed", campaign, None)
         train(campaign)
         start_job("results.refit", campaign_id=campaign_id)
         start_job("learning.validate", campaign_id=campaign_id)

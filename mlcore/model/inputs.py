@@ -45,7 +45,7 @@ def read_inputs(examples: Examples) -> tuple[dict[str, Input], NDArray[np.bool_]
         if words.present.any():
             # The picture has already been compared with each category's name.
             guess = no_guess if name == "seen" else keyword_scores(words, examples.categories)
-            guess = guess if name == "words" else guess / 3
+            guess = guess if name == "words" else guess / np.float32(3)
             inputs[name] = Input(
                 guess, words.usage, SPREADS[name], words.spelling, words.vocabulary.astype("U40")
             )

@@ -27,7 +27,7 @@ class Dense:
     def __call__(self, rows: Tensor) -> Tensor:
         rows = rows.to(self.bias.dtype)
         if self.weight.is_mkldnn:
-            then = ("gelu", [], "tanh") if self.gelu else ("none", [], "")
+            then: tuple[Any, ...] = ("gelu", [], "tanh") if self.gelu else ("none", [], "")
             rows = torch.ops.mkldnn._linear_pointwise(rows, self.weight, self.bias, *then)
             return rows
         rows = functional.linear(rows, self.weight, self.bias)

@@ -8,6 +8,7 @@ from PIL import Image
 from citystories.archive.embeddings import embed_media, embeddings, encoder
 from citystories.archive.media.attaching import attach_file
 from citystories.archive.models import Embedding, Statement
+from citystories.jobs.queue import start_job
 from citystories.jobs.registry import definition
 from crowd.campaigns.known import load_column
 from crowd.campaigns.models import Question
@@ -142,6 +143,16 @@ def test_what_teaches_is_embedded_first_and_then_what_is_asked_soonest(
     order = [covers.index(embedding.media_id) for embedding in embeddings().order_by("pk")]
     assert order == [5, 3, 4, 0, 1, 2]
     assert [seen.count(",") for seen in lesson_of(campaign).texts.seen] == [4] * 6
+
+
+def test_another_encoder_sees_the_pictures_anew(make_campaign, settings, tiny_encoder, run_jobs):
+    campaign = make_campaign(items=3)
+    run_jobs()
+    settings.ENCODER = tiny_encoder
+    start_job("results.train", campaign_id=campaign.pk)
+    run_jobs()
+
+    assert campaign.questions.filter(prior__isnull=False).count() == embeddings().count() == 3
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.mp4", "libx264"), ("a.mkv", "ffv1")])
