@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "crowd.learning",
     "crowd.hybrids",
     "crowd.pairs",
+    "crowd.rapid",
     "crowd.sample",
 ]
 

@@ -30,12 +30,16 @@ def store_answer(
     certain: bool = False,
     reason: str = "",
     seconds: float | None = None,
+    min_seconds: float | None = None,
     discount: str = "",
 ) -> Stored:
-    """`seconds` is how long the page showed the photo; it cannot exceed the offer's age."""
+    """`seconds` is how long the page showed the photo; it cannot exceed the offer's age.
+
+    `min_seconds` replaces the campaign's, for photos that are answered many at once.
+    """
     age = max(0.0, time.time() - offer.issued_at)
     seconds = age if seconds is None else min(seconds, age)
-    if seconds < seat.campaign.min_seconds:
+    if seconds < (seat.campaign.min_seconds if min_seconds is None else min_seconds):
         discount = FAST
     (pk,) = sql.row(
         "INSERT INTO campaigns_answer (campaign_id, question_id, participation_id, purpose, value,"

@@ -11,10 +11,11 @@ from crowd.campaigns.models import Campaign, Question
 from crowd.campaigns.seats import admits, current_campaign, may_see
 
 
-def offered_photo(*, token: str, volunteer: User) -> str:
+def offered_photo(*, token: str, volunteer: User, small: bool = False) -> str:
     """The stored name of the photo, for the person who was offered it and may still play."""
     found = sql.row(
-        "SELECT m.web, p.is_invited, c.id, c.stamp FROM campaigns_offer o"
+        f"SELECT m.{'thumb' if small else 'web'}, p.is_invited, c.id, c.stamp"
+        " FROM campaigns_offer o"
         " JOIN campaigns_participation p ON p.id = o.participation_id"
         " JOIN campaigns_campaign c ON c.id = p.campaign_id"
         " JOIN campaigns_question q ON q.id = o.question_id"

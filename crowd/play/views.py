@@ -38,5 +38,6 @@ class Photo(APIView):
 
     @extend_schema(responses={(200, "image/jpeg"): bytes}, tags=["play"])
     def get(self, request: Request, token: str) -> HttpResponse:
-        """An offer's `media_url`."""
-        return photo_response(offered_photo(token=token, volunteer=person(request)))
+        """An offer's `media_url`. With `?small=1`, its thumbnail."""
+        small = request.query_params.get("small") == "1"
+        return photo_response(offered_photo(token=token, volunteer=person(request), small=small))

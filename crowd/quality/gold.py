@@ -44,7 +44,7 @@ def pool_of(campaign: Campaign) -> QuerySet[Question]:
     return campaign.questions.filter(known__isnull=False, is_example=False)
 
 
-def unseen(seat: Seat, which: str, limit: int, *params: int, order: str = "") -> list[Known]:
+def unseen(seat: Seat, which: str, limit: int, *params: object, order: str = "") -> list[Known]:
     """Questions that meet `which`, and that this person has neither been offered nor labelled."""
     person = seat.volunteer.pk
     found = sql.rows(
@@ -121,10 +121,14 @@ def right_answer(game: Game, question_id: int) -> Known | None:
     return Known(question_id, game.result(game.tally(values))) if len(values) > 1 else None
 
 
+def gold_rate(status: Status) -> float:
+    return min(HIGHEST_RATE, RATES[status.level] * status.gold_share / 100)
+
+
 def perhaps_gold(status: Status) -> Held | None:
     """A coin is tossed for every offer, so nothing that came before tells which one is gold."""
     seat = status.seat
-    if random.random() >= min(HIGHEST_RATE, RATES[status.level] * status.gold_share / 100):
+    if random.random() >= gold_rate(status):
         return None
     found = fresh_gold(seat, places=1, each=4)
     if not found:
