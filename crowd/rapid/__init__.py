@@ -1,0 +1,1 @@
+"""Rapid rounds: a stream or a grid of pictures, leased and answered all at once."""

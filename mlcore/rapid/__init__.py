@@ -1,0 +1,1 @@
+"""Rapid rounds: which picture a tap was meant for, and what many such looks add up to."""
