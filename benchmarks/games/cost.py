@@ -57,6 +57,7 @@ def validator(number, rng):
 
 
 ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags, validator)}
+ANSWERS["rapid"] = validator  # One picture at a time, by the ordinary call.
 
 
 def fill(count):
@@ -99,7 +100,7 @@ def campaign_of(collection, name):
         collection=collection, by=None, slug=name, game_name=name, min_seconds=0
     )
     guessed.update(prior=None)
-    if name in ("categories", "validator"):  # The others find gold in the catalogue, or need none.
+    if name in ("categories", "validator", "rapid"):  # The others make their gold, or need none.
         for question in campaign.questions.select_related("item").order_by("pk")[:KNOWN]:
             value = ANSWERS[name](int(question.item.identifier), rng)
             set_known(question=question, value=campaign.game.clean(value), by=None)

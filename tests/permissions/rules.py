@@ -46,7 +46,9 @@ RULES = [
     (Rule(EVERYONE, by_secret=True), ["together/*", "streams/*"]),
     # Play.
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/round/", "campaigns/<slug>/friend/"]),
-    (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/pairs/"]),
+    (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/pairs/", "/campaigns/<slug>/rapid/"]),
+    (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/rapid/"]),
+    (Rule(OWNER), ["rapid-rounds/*"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/offers/", "campaigns/<slug>/practice/"]),
     (Rule(ADMITTED, PLAYERS), ["POST campaigns/<slug>/welcome/"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/comparisons/*", "campaigns/<slug>/companion/"]),

@@ -22,6 +22,7 @@ from crowd.decks.rounds import start_round
 from crowd.pairs import rounds
 from crowd.play import turns
 from crowd.quality.models import ExpertTask
+from crowd.rapid import dealing
 from crowd.results import probe
 from crowd.rewards.models import Team
 from crowd.visitors.classes import create_class
@@ -141,7 +142,7 @@ def make_shelf(people, *, is_private):
         **dict.fromkeys(["/kiosk/<secret>", "/kiosks/<secret>"], kiosk.secret),
         **dict.fromkeys(["/teacher/<secret>", "/classes/<secret>"], school_class.secret),
     }
-    values |= competition(campaign, staff, invited)
+    values |= competition(campaign, staff, invited) | rapid_round(campaign, staff, invited)
     body = {
         "collection": slug,
         "title": "Renamed",
@@ -182,6 +183,18 @@ def competition(beside, staff, invited):
         "/together/<code>": player.token,
         "/streams/<secret>": player.secret,
     }
+
+
+def rapid_round(beside, staff, invited):
+    campaign = create_campaign(
+        collection=beside.collection, by=staff, slug=f"{beside.slug}-rapid", game_name="rapid"
+    )
+    start_campaign(campaign=campaign, by=staff, audience=beside.audience)
+    join(campaign=campaign, volunteer=invited, link=campaign.links.get())
+    dealt = dealing.deal(campaign=campaign, volunteer=invited)
+    routes = ["campaigns/<slug>/rapid/", "api/v1/campaigns/<slug>/rapid/"]
+    slugs = {route: {"<slug>": campaign.slug} for route in routes}
+    return {**slugs, "/rapid-rounds/<token>": dealt.round.token}
 
 
 def add_item(collection, number, word, unshown, file):
