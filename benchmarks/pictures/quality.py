@@ -112,7 +112,7 @@ def categories(finder, rows, ids):
         scores, shown = [], []
         for name in names:
             query = meaning.contrast(encoder().texts([name])[0], finder.empty_phrases)
-            ranked = dict(finder.looks.index.search(query[None], ids, len(ids)))
+            ranked = finder.looks.scan(query[None], ids).best(len(ids))
             scores.append([ranked[pk] for pk in ids])
             shown.append(np.isin(ids, hits(finder, ids, words=name, limit=len(ids))))
         right = (np.transpose(shown) & truth).sum()

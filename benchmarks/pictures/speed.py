@@ -83,7 +83,7 @@ def recall(finder, queries):
         shares = [
             np.isin(
                 ids[np.argsort(-scores[ids - 1])[:20]],
-                [pk for pk, _score in finder.looks.index.search(query[None], ids, 20)],
+                list(finder.looks.scan(query[None], ids).best(20)),
             ).mean()
             for query, scores in zip(queries, exact.T, strict=True)
         ]

@@ -3,6 +3,8 @@
 A scan has no graph to build or mend, and loses nothing to a filter, however narrow.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,20 +12,47 @@ Floats = NDArray[np.float32]
 Ids = NDArray[np.int64]
 
 BLOCK_ROWS = 8192
+DENSE = 0.7  # From this share of a block on, picking rows out costs more than scoring them all.
 CACHED_ROWS = 128  # widened to floats at a time, so that they never leave the processor's cache
+
+
+class Scan(NamedTuple):
+    """The owner and the score of each vector."""
+
+    owners: Ids
+    scores: Floats
+
+    def best(self, limit: int, floor: float = -np.inf) -> dict[int, float]:
+        """The owners of the highest scores, each once and the highest first."""
+        owners, scores = (each[self.scores >= floor] for each in self)
+        size = max(limit, 1)
+        while True:
+            size = min(2 * size, len(scores))
+            top = np.argpartition(-scores, size - 1)[:size]
+            top = top[np.lexsort((top, -scores[top]))]
+            firsts = np.sort(np.unique(owners[top], return_index=True)[1])
+            if len(firsts) >= limit or size == len(scores):
+                top = top[firsts[:limit]]
+                return dict(zip(owners[top].tolist(), scores[top].tolist(), strict=True))
+
+    def upper(self, share: float) -> Ids:
+        """The owners of this share of the scores, in no order."""
+        size = int(np.ceil(share * len(self.scores)))
+        return self.owners[np.argpartition(-self.scores, size - 1)[:size]]
 
 
 class VectorIndex:
     """Vectors, each with an owner, who may have several. One thread adds while others search.
 
-    Embeddings have a few huge dimensions, which would take up the range of a byte. A fixed
-    rotation spreads them over all dimensions first, and changes no dot product.
+    Embeddings share a large mean and have a few huge dimensions, which would take up the range of
+    a byte. So the mean of a sample is set aside, and a fixed rotation spreads the rest evenly.
     """
 
-    def __init__(self, dimensions: int) -> None:
-        noise = np.random.default_rng(0).normal(size=(dimensions, dimensions))
-        self.dimensions = dimensions
+    def __init__(self, sample: NDArray[np.floating]) -> None:
+        self.dimensions: int = sample.shape[1]
+        noise = np.random.default_rng(0).normal(size=(self.dimensions, self.dimensions))
         self._rotation = np.linalg.qr(noise)[0].astype(np.float32)
+        self._centre = sample.mean(axis=0, dtype=np.float32)
         self._blocks: list[NDArray[np.int8]] = []  # so that growing copies no vector
         self._scales: Floats = np.empty(0, np.float32)
         self.owners: Ids = np.empty(0, np.int64)
@@ -33,7 +62,7 @@ class VectorIndex:
         return len(self.owners) * self.dimensions + self._scales.nbytes + self.owners.nbytes
 
     def add(self, vectors: NDArray[np.floating], owners: Ids) -> None:
-        turned = vectors.astype(np.float32) @ self._rotation
+        turned = (vectors.astype(np.float32) - self._centre) @ self._rotation
         scales = np.maximum(np.abs(turned).max(axis=1), 1e-9) / 127
         codes = np.rint(turned / scales[:, None]).astype(np.int8)
         for row, code in enumerate(codes, len(self.owners)):
@@ -43,39 +72,31 @@ class VectorIndex:
         self._scales = np.append(self._scales, scales)
         self.owners = np.append(self.owners, owners)  # Last: this shows the rows to searches.
 
-    def search(
-        self, queries: Floats, allowed: Ids | None, limit: int, floor: float = -np.inf
-    ) -> list[tuple[int, float]]:
-        """The allowed owners nearest to any of the queries, each once and the nearest first."""
+    def scan(self, queries: Floats, allowed: Ids | None) -> Scan:
+        """Score the allowed owners' vectors by their highest dot product with any query."""
         owners = self.owners
         rows = np.arange(len(owners))
         if allowed is not None:
             rows = rows[np.isin(owners, allowed, kind="table")]
-        scores = self._scores(queries, rows)
-        return _best(owners[rows[scores >= floor]], scores[scores >= floor], limit)
-
-    def _scores(self, queries: Floats, rows: Ids) -> Floats:
-        """For each of these rows, in rising order, its highest dot product with a query."""
         turned = np.ascontiguousarray((queries @ self._rotation).T, np.float32)
-        found = np.empty((len(rows), len(queries)), np.float32)
-        wide = np.empty((CACHED_ROWS, self.dimensions), np.float32)
+        products = np.empty((len(queries), len(rows)), np.float32)
         edges = np.searchsorted(rows, np.arange(len(self._blocks) + 1) * BLOCK_ROWS)
         for block, first, end in zip(self._blocks, edges, edges[1:], strict=False):
-            codes = block if end - first == BLOCK_ROWS else block[rows[first:end] % BLOCK_ROWS]
-            for start in range(0, len(codes), CACHED_ROWS):
-                part = codes[start : start + CACHED_ROWS]
-                np.copyto(wide[: len(part)], part)
-                np.matmul(wide[: len(part)], turned, out=found[first + start :][: len(part)])
-        return np.maximum.reduce(found.T.copy()) * self._scales[rows]
+            wanted = rows[first:end] % BLOCK_ROWS
+            if len(wanted) > DENSE * BLOCK_ROWS:
+                products[:, first:end] = _multiply(block[: wanted[-1] + 1], turned)[wanted].T
+            else:
+                products[:, first:end] = _multiply(block[wanted], turned).T
+        products *= self._scales[rows]
+        products += (queries @ self._centre)[:, None]
+        return Scan(owners[rows], products.max(axis=0))
 
 
-def _best(owners: Ids, scores: Floats, limit: int) -> list[tuple[int, float]]:
-    size = max(limit, 1)
-    while True:
-        size = min(2 * size, len(scores))
-        top = np.argpartition(-scores, size - 1)[:size]
-        top = top[np.lexsort((top, -scores[top]))]
-        firsts = np.sort(np.unique(owners[top], return_index=True)[1])
-        if len(firsts) >= limit or size == len(scores):
-            top = top[firsts[:limit]]
-            return list(zip(owners[top].tolist(), scores[top].tolist(), strict=True))
+def _multiply(codes: NDArray[np.int8], columns: Floats) -> Floats:
+    wide = np.empty((CACHED_ROWS, codes.shape[1]), np.float32)
+    products = np.empty((len(codes), columns.shape[1]), np.float32)
+    for start in range(0, len(codes), CACHED_ROWS):
+        part = codes[start : start + CACHED_ROWS]
+        np.copyto(wide[: len(part)], part)
+        np.matmul(wide[: len(part)], columns, out=products[start : start + len(part)])
+    return products

@@ -23,8 +23,16 @@ NEAR, FAR = 0.5, 2.0  # cells
 POWER = 0.5
 SURROUND = 0.7
 MATCH = 0.25  # the dot product from which a picture has a sketch's lines
-CUTOUT = 0.8  # of each side
-SHIFTS, SCALES = (0, -0.03, 0.03), (1, 0.94, 1.06)
+# Ways to lay a query over a picture: its scale, and the shift of its centre across and down.
+# There are eight of each, since eight take a processor no longer than five.
+SKETCH_MOVES = [
+    *((scale, 0, 0) for scale in (1, 0.88, 0.94, 1.06)),
+    *((1, *shift) for shift in product((-0.025, 0.025), repeat=2)),
+]
+CUTOUT_MOVES = [
+    *((scale, 0, 0) for scale in (1, 0.9, 0.8, 0.7)),
+    *((0.8, *shift) for shift in product((-0.06, 0.06), repeat=2)),
+]
 
 
 def _blur(positions: NDArray[np.floating], centres: NDArray[np.floating], width: float) -> Floats:
@@ -44,10 +52,7 @@ def of_picture(picture: Image.Image) -> Floats:
 
 def of_cutout(picture: Image.Image) -> Floats:
     """A vector for the picture as a whole, and for each place where a larger one might hold it."""
-    points, angles, weights = _edges(picture)
-    corners = product(np.linspace(0, 1 - CUTOUT, 3), repeat=2)
-    placed = [points, *(points * CUTOUT + corner for corner in corners)]
-    return np.array([_describe(each, angles, weights) for each in placed])
+    return _moved(CUTOUT_MOVES, *_edges(picture))
 
 
 def _edges(picture: Image.Image) -> tuple[Floats, Floats, Floats]:
@@ -76,9 +81,14 @@ def of_strokes(strokes: Strokes) -> Floats:
     along = (np.arange(len(step)) - (np.cumsum(pieces) - pieces)[step] + 0.5) / pieces[step]
     points = starts[step] + along[:, None] * steps[step]
     angles, weights = np.arctan2(steps[step, 1], steps[step, 0]), lengths[step] / pieces[step]
-    moved = [points + shift for shift in product(SHIFTS, repeat=2)]
-    moved += [(points - 0.5) * scale + 0.5 for scale in SCALES[1:]]
-    return np.array([_describe(each, angles, weights) for each in moved])
+    return _moved(SKETCH_MOVES, points, angles, weights)
+
+
+def _moved(
+    moves: Sequence[Sequence[float]], points: Floats, angles: Floats, weights: Floats
+) -> Floats:
+    placed = [(points - 0.5) * scale + 0.5 + np.array(shift) for scale, *shift in moves]
+    return np.array([_describe(each, angles, weights) for each in placed])
 
 
 def _describe(

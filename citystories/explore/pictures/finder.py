@@ -11,12 +11,13 @@ from citystories.explore.pictures.examples import Example, example_of
 from citystories.explore.pictures.indexing import Mirror
 from citystories.explore.pictures.models import Shapes
 from mlcore.retrieval import copies, meaning, outlines
-from mlcore.retrieval.index import Floats, Ids
+from mlcore.retrieval.index import Floats, Ids, Scan
 
 Scores = dict[int, float]
 
 ALIKE = 0.6  # the cosine from which two pictures count as alike
 SHORTLIST = 32  # by embedding, and as many by outline, are tried as a cut-out's original
+TRACED_SHARE = 0.25  # of the pictures, the nearest by embedding, are searched by outline
 REMEMBERED = 256  # queries, since a page, its facets and its next page all ask the same
 
 
@@ -53,21 +54,22 @@ class Finder:
     def _meant(self, words: str, allowed: Ids | None, limit: int) -> Scores:
         if not (words and self.looks.index):
             return {}
-        return _search(self.looks, self._text(words), allowed, limit, meaning.MATCH)
+        return self.looks.scan(self._text(words), allowed).best(limit, meaning.MATCH)
 
     def _alike(self, example: Example, allowed: Ids | None, limit: int) -> Scores:
         if not self.looks.index or (vector := self._picture(example.like)) is None:
             return {}
-        near = _search(self.looks, vector, allowed, max(limit, SHORTLIST), -1)
-        found = {item: score for item, score in near.items() if score >= ALIKE}
+        looks = self.looks.scan(vector, allowed)
+        found = looks.best(limit, ALIKE)
         if (example.upload or example.box) and (picture := example.picture()):
-            found |= self._originals(picture, list(near)[:SHORTLIST], allowed)
+            found |= self._originals(picture, looks)
         return found
 
-    def _originals(self, picture: Image.Image, near: list[int], allowed: Ids | None) -> Scores:
+    def _originals(self, picture: Image.Image, looks: Scan) -> Scores:
         """The items that the picture is a copy or a cut-out of. They outscore any cosine."""
-        traced = _search(self.lines, outlines.of_cutout(picture), allowed, SHORTLIST, 0)
-        shortlist = Shapes.objects.filter(media__item__in=[*near, *traced])
+        lines = self.lines.scan(outlines.of_cutout(picture), looks.upper(TRACED_SHARE))
+        items = [*looks.best(SHORTLIST), *lines.best(SHORTLIST)]
+        shortlist = Shapes.objects.filter(media__item__in=items)
         rows = [row for row in shortlist.values_list("media__item", "miniature") if row[1]]
         fits = copies.originals(
             copies.miniature(picture), [np.frombuffer(row[1], np.int8) for row in rows]
@@ -78,9 +80,9 @@ class Finder:
         """Over a picture: what is like that picture, and the more so where it has those lines."""
         lines = outlines.of_strokes(example.strokes)
         if not example.has_picture:
-            return _search(self.lines, lines, allowed, limit, outlines.MATCH)
+            return self.lines.scan(lines, allowed).best(limit, outlines.MATCH)
         alike = self._alike(example, allowed, limit)
-        drawn = _search(self.lines, lines, np.array(list(alike), int), len(alike), -1)
+        drawn = self.lines.scan(lines, np.array(list(alike), int)).best(len(alike))
         return {item: (min(alike[item], 1) + score) / 2 for item, score in drawn.items()}
 
     def _encode_text(self, words: str) -> Floats:
@@ -97,9 +99,3 @@ class Finder:
             return None
         with self._encoding:
             return encoder().pictures([picture])
-
-
-def _search(
-    mirror: Mirror, queries: Floats, allowed: Ids | None, limit: int, floor: float
-) -> Scores:
-    return dict(mirror.index.search(queries, allowed, limit, floor)) if mirror.index else {}

@@ -13,7 +13,7 @@ from citystories.archive.models import Item, Media
 from citystories.explore.pictures.models import Shapes
 from citystories.jobs.registry import Progress
 from mlcore.retrieval import copies, outlines
-from mlcore.retrieval.index import VectorIndex
+from mlcore.retrieval.index import Floats, Ids, Scan, VectorIndex
 
 # The poster of a sound or a text shows nothing of it.
 PICTURED = (Item.Kind.IMAGE, Item.Kind.VIDEO, Item.Kind.DOCUMENT)
@@ -72,10 +72,15 @@ class Mirror:
         while rows := list(islice(stream, ROWS_AT_ONCE)):
             if found := [row for row in rows if row[2] in PICTURED and row[3]]:
                 vectors = np.array([np.frombuffer(row[3], np.float16) for row in found])
-                self.index = self.index or VectorIndex(vectors.shape[1])
+                self.index = self.index or VectorIndex(vectors)
                 self.index.add(vectors, np.array([row[1] for row in found]))
             self.last, self.rows = rows[-1][0], self.rows + len(rows)
             self.owner_sum += sum(row[1] for row in rows)
+
+    def scan(self, queries: Floats, allowed: Ids | None) -> Scan:
+        if self.index is None:
+            return Scan(np.empty(0, np.int64), np.empty(0, np.float32))
+        return self.index.scan(queries, allowed)
 
     def checked(self) -> "Mirror":
         """Itself; or a new one, if a picture was deleted, moved to another item or stored late."""

@@ -12,20 +12,22 @@ def filled(monkeypatch):
     vectors = np.random.default_rng(0).normal(size=(1500, 64)).astype(np.float32)
     vectors[:, 0] += 20
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    made = index.VectorIndex(64)
+    made = index.VectorIndex(vectors[:10])
     for rows in np.array_split(np.arange(len(vectors)), 7):
         made.add(vectors[rows], rows // 2)
     return made, vectors
 
 
-@pytest.mark.parametrize("allowed", [None, np.arange(0, 750, 3), np.arange(700, 730)])
+@pytest.mark.parametrize(
+    "allowed", [None, np.flatnonzero(np.arange(750) % 9), np.arange(0, 750, 3), np.arange(700, 730)]
+)
 def test_the_index_agrees_with_exact_search_under_any_filter(filled, allowed):
     made, vectors = filled
     owners = np.arange(750) if allowed is None else allowed
     shared = []
     for query in vectors[:20] - vectors.mean(axis=0):
         exact = (vectors @ query).reshape(-1, 2).max(axis=1)
-        hits = dict(made.search(query[None], allowed, 20))
+        hits = made.scan(query[None], allowed).best(20)
         assert len(hits) == 20 and set(hits) <= set(owners)
         assert list(hits.values()) == pytest.approx(exact[list(hits)], abs=0.002)
         shared.append(np.isin(owners[np.argsort(-exact[owners])[:20]], list(hits)).mean())
@@ -34,8 +36,9 @@ def test_the_index_agrees_with_exact_search_under_any_filter(filled, allowed):
 
 def test_nothing_allowed_or_nothing_near_enough_gives_no_hit(filled):
     made, vectors = filled
-    assert made.search(vectors[:1], np.array([], int), 5) == []
-    assert made.search(vectors[:1], None, 5, floor=2) == []
+    assert made.scan(vectors[:1], np.array([], int)).best(5) == {}
+    assert not len(made.scan(vectors[:1], np.array([], int)).upper(0.25))
+    assert made.scan(vectors[:1], None).best(5, floor=2) == {}
 
 
 def test_a_blank_picture_has_no_outline_and_is_nobodys_copy():
