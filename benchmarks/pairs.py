@@ -1,6 +1,6 @@
 """Simulated pairs play the Annotation-Competition at once, on `citystories serve`. Prints JSON.
 
-    python -m benchmarks.pairs [--pairs 100] [--seconds 60] [--database postgres://…]
+    python -m benchmarks.pairs [--pairs 100] [--seconds 75] [--database postgres://…]
 
 Each player does what the page does: it begins a round, loads the photo, keeps its event stream, and
 types a word every four seconds on average until the clock ends. The two of a pair are friends, so
@@ -126,17 +126,19 @@ class Player:
             await asyncio.sleep(int(fields["retry"]) / 1000)
 
     async def play(self, until):
-        while time.perf_counter() < until:
+        while self.round["number"] < self.friend.round["number"] or time.perf_counter() < until - 5:
             await asyncio.sleep(self.rng.uniform(0.5, 3))
             await self.call("POST", "campaigns/tags/round")
             offer = self.round["offer"]
             await self.calls.send("GET", offer["media_url"])
             for word in self.rng.sample(WORDS, len(WORDS)):
-                await asyncio.sleep(self.rng.uniform(1, 2 * TYPING_SECONDS - 1))
-                if time.perf_counter() > min(self.ends_at, until):
+                pause = self.rng.uniform(1, 2 * TYPING_SECONDS - 1)
+                if time.perf_counter() + pause > min(self.ends_at, until):
                     break
+                await asyncio.sleep(pause)
                 self.sent[word] = time.perf_counter()
                 await self.call("POST", f"offers/{offer['token']}/words", word=word)
+            await asyncio.sleep(min(self.ends_at, until) - time.perf_counter())
             await self.call("POST", f"offers/{offer['token']}/finish")
             self.counts[f"rounds_{self.round['against']}"] += 1
 
@@ -152,10 +154,10 @@ async def play(port, sessions, seconds):
             "POST", "campaigns/tags/friend", code=host.round["invitation"].split("/")[-2]
         )
     delays.clear()
-    until = time.perf_counter() + seconds
 
     async def arrive(number, pair):
         await asyncio.sleep(ARRIVING_SECONDS * number / len(pairs))
+        until = time.perf_counter() + seconds
         await asyncio.gather(*(player.play(until) for player in pair))
 
     async with asyncio.TaskGroup() as group:

@@ -1,4 +1,4 @@
-"""How moves take turns in the database."""
+"""How moves take turns on PostgreSQL. On SQLite all writers do so anyway."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +11,23 @@ LOCKS = 8  # Keeps this app's advisory locks apart from any other's.
 
 
 def take_turn(campaign_id: int) -> None:
-    """A move writes to two players, so a campaign's moves take turns, as all do on SQLite."""
+    """Before any other lock: of two who begin together, the second must see the first."""
     if connection.vendor == "postgresql":
         sql.run("SELECT pg_advisory_xact_lock(%s::int, %s::int)", LOCKS, campaign_id)
+
+
+def lock_players(pk: int) -> None:
+    """A player, their partner and their friend, in one order. It follows the player's seat."""
+    if connection.vendor != "postgresql":
+        return
+    circle, locked = "SELECT participation_id, partner_id, friend_id FROM pairs_player", None
+    # Someone may have joined them while this waited.
+    while (found := sql.row(f"{circle} WHERE participation_id = %s", pk)) != locked:
+        sql.rows_among(
+            f"{circle} WHERE participation_id IN ({{}}) ORDER BY 1 FOR NO KEY UPDATE",
+            filter(None, found or ()),
+        )
+        locked = found
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from crowd.campaigns.models import Campaign, Offer, Purpose
 from crowd.campaigns.routing import GUESTS_PER_QUESTION
 from crowd.campaigns.seats import Seat, may_see, take_seat
 from crowd.games.tags import Tags
-from crowd.pairs.locking import take_turn
+from crowd.pairs.locking import lock_players
 from crowd.pairs.models import Player
 from crowd.play import turns
 from crowd.quality.gold import IS_GOLD, unseen
@@ -32,8 +32,8 @@ def sit_down(*, campaign: Campaign, volunteer: User) -> tuple[Seat, Player]:
     """Inside a transaction."""
     if not isinstance(campaign.game, Tags):
         raise ValidationError(_("This campaign is not played in pairs."))
-    take_turn(campaign.pk)
     seat = turns.admitted(take_seat(volunteer=volunteer, campaign=campaign)).seat
+    lock_players(seat.id)
     player = Player.where("participation_id = %s", seat.id)
     return seat, player or Player.objects.create(participation_id=seat.id, campaign=campaign)
 
@@ -46,7 +46,12 @@ def befriend(*, campaign: Campaign, volunteer: User, code: str) -> Player:
     """Follow an invitation. From then on, the two are given the same photos."""
     with transaction.atomic():
         _seat, player = sit_down(campaign=campaign, volunteer=volunteer)
-        friend = inviter(code).filter(campaign=campaign).first()
+        friend = (
+            inviter(code)
+            .select_for_update(no_key=True, of=["self"])
+            .filter(campaign=campaign)
+            .first()
+        )
         if friend is None:
             raise ValidationError(_("This invitation no longer works. Ask for a new one."))
         if friend == player:
@@ -70,7 +75,8 @@ def friend_at_hand(player: Player) -> Player | None:
 def hosts(seat: Seat, friend: Player | None) -> QuerySet[Player]:
     """Those whose round can be joined. Friends keep to each other while both are there."""
     now, seconds = time.time(), seat.campaign.settings["seconds"]
-    alone = Player.objects.select_related("offer").filter(
+    unlocked = Player.objects.select_for_update(no_key=True, skip_locked=True, of=["self"])
+    alone = unlocked.select_related("offer").filter(
         campaign=seat.campaign,
         is_playing=True,
         partner=None,

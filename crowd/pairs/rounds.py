@@ -10,13 +10,13 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from crowd.campaigns import leases, sql
+from crowd.campaigns import leases
 from crowd.campaigns.models import Answer, Campaign, Offer
 from crowd.campaigns.seats import Seat, take_seat
 from crowd.games.tags import Tags
 from crowd.games.tags.agreement import matched
 from crowd.pairs import meeting
-from crowd.pairs.locking import take_turn, unflushed_transaction
+from crowd.pairs.locking import lock_players, take_turn, unflushed_transaction
 from crowd.pairs.models import LASTING, Against, Player
 from crowd.pairs.opponents import stand_in
 from crowd.play import turns
@@ -44,6 +44,7 @@ def is_late(player: Player) -> bool:
 def begin(*, campaign: Campaign, volunteer: User) -> Player:
     """The round that they are in, or a new one. It has no offer if nothing is left for them."""
     with transaction.atomic():
+        take_turn(campaign.pk)
         seat, player = meeting.sit_down(campaign=campaign, volunteer=volunteer)
         if player.is_playing and player.offer:
             if player.offer.state in ("open", "expired") and not is_late(player):
@@ -97,17 +98,11 @@ def pair_up(player: Player, host: Player, game: Tags) -> None:
 
 
 def at_offer(token: str, volunteer: User) -> tuple[Seat, Player]:
-    found = sql.row(
-        "SELECT o.id, p.campaign_id FROM campaigns_offer o JOIN campaigns_participation p"
-        " ON p.id = o.participation_id WHERE o.token = %s AND p.volunteer_id = %s",
-        token,
-        volunteer.pk,
-    )
-    if found:
-        take_turn(found[1])
-        seat = turns.admitted(take_seat(volunteer=volunteer, token=token)).seat
-        if player := Player.where("participation_id = %s AND offer_id = %s", seat.id, found[0]):
-            return seat, player
+    seat = turns.admitted(take_seat(volunteer=volunteer, token=token)).seat
+    lock_players(seat.id)
+    offer = "(SELECT id FROM campaigns_offer WHERE token = %s)"
+    if player := Player.where(f"participation_id = %s AND offer_id = {offer}", seat.id, token):
+        return seat, player
     raise Http404
 
 
