@@ -1,6 +1,7 @@
 """Confidence switching (Shabani, 2023, section 6.2.4.3): which items a committee decides alone.
 
 `votes` are probabilities, members by items by categories, with NaN where a member has no opinion.
+The best member comes first.
 """
 
 from collections.abc import Iterable
@@ -49,6 +50,9 @@ def rule(votes: Array, switch: Switch, *, multi: bool) -> Array:
 
     Its answer is the one that most of the sure members give; with a tie it has none. With many
     categories, a member is as sure as its least sure decision.
+
+    Beyond the thesis, the best member is never overruled: two weaker models that read the same
+    words make the same mistakes, and would outvote it just where it is right.
     """
     sureness = 0.5 + np.abs(votes - 0.5).min(axis=-1) if multi else votes.max(axis=-1)
     sure, said = sureness > switch.t, decisions(votes, multi=multi)
@@ -57,6 +61,7 @@ def rule(votes: Array, switch: Switch, *, multi: bool) -> Array:
     side = same[backers.argmax(axis=0), :, np.arange(votes.shape[1])].T
     kept = (sure.sum(axis=0) >= switch.v) & (side.sum(axis=0) >= switch.a)
     kept &= (backers * ~side).max(axis=0) < backers.max(axis=0)
+    kept &= side[0] | np.isnan(sureness[0])
     total = np.where(side[..., None], votes, 0).sum(axis=0)
     return np.where(kept[:, None], total / np.maximum(side.sum(axis=0), 1)[:, None], np.nan)
 
