@@ -53,7 +53,8 @@ def test_page_and_command_find_what_the_api_finds(town, client):
     assert [card.identifier for card in page.context["cards"]] == ["2", "1"]
     out = io.StringIO()
     call_command("search", "château", "--limit", "1", "--json", stdout=out)
-    assert [(hit["identifier"], hit["score"]) for hit in json.loads(out.getvalue())] == [("2", 1)]
+    (hit,) = json.loads(out.getvalue())
+    assert hit["identifier"] == "2" and 0.75 < hit["score"] <= 1
 
 
 def test_only_accepted_statements_are_shown_or_found(town, found, client, api):

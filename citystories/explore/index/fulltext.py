@@ -80,29 +80,31 @@ class TsVector:
         "SELECT item, ts_rank(words, asked, 1)"
         " FROM explore_words, CAST(%s AS tsquery) AS asked WHERE words @@ asked"
     )
-    weights = {"title": "A", "crowd": "B", "": ""}
 
     def row(self, text: Text) -> tuple[int | str, ...]:
+        """A title's words and the crowd's go in twice, once as `_title_word`: the index knows no
+        weights, so asking by weight would read every row that has the word anywhere."""
         places, start = defaultdict(list), 1
-        for words, weight in zip((text.title, text.crowd, text.body), "ABC", strict=True):
-            for position, word in enumerate(words, start):
+        for column, weight in (("title", "A"), ("crowd", "B"), ("body", "C")):
+            for position, word in enumerate(words := getattr(text, column), start):
                 places[word].append(f"{position}{weight}")
+                if column != "body":
+                    places[f"_{column}_{word}"].append(str(position))
             start += len(words) + 1
         lexemes = (f"'{word}':{','.join(at[:MAX_POSITIONS])}" for word, at in places.items())
         return text.item, " ".join(lexemes)
 
     def expression(self, match: Match) -> str:
         groups = [self._any(group) for group in match.wanted]
-        groups += [self._any(group, self.weights[match.column]) for group in match.also]
+        groups += [self._any(group, f"_{match.column}_") for group in match.also]
         return " & ".join(groups + ([f"!{self._any(match.unwanted)}"] if match.unwanted else []))
 
-    def _any(self, phrases: Iterable[Phrase], weight: str = "") -> str:
-        def written(phrase: Phrase) -> str:
-            marks = [weight] * (len(phrase.words) - 1) + ["*" * phrase.is_open + weight]
-            pairs = zip(phrase.words, marks, strict=True)
-            return " <-> ".join(f"'{word}':{mark}".removesuffix(":") for word, mark in pairs)
-
-        return f"({' | '.join(map(written, phrases))})"
+    def _any(self, phrases: Iterable[Phrase], prefix: str = "") -> str:
+        written = (
+            " <-> ".join(f"'{prefix}{word}'" for word in words) + ":*" * is_open
+            for words, is_open in phrases
+        )
+        return f"({' | '.join(written)})"
 
 
 def engine(vendor: str = "") -> Fts5 | TsVector:
