@@ -19,6 +19,7 @@ from crowd.results.features import side_features
 from crowd.results.inputs import cover_of, texts_of
 from crowd.results.models import Report
 from crowd.results.refit import rest_after
+from crowd.results.verdicts import with_verdicts
 from crowd.results.versions import contest, keep_version, recipe_of, version_in_use
 from mlcore.model import EncoderUnavailable
 from mlcore.model.examples import Arrays
@@ -113,7 +114,7 @@ def lesson_of(campaign: Campaign, snapshot: Snapshot | None = None) -> Lesson:
     pks = [row.id for row in snapshot.questions]
     targets, weights = what_people_said(campaign, snapshot)
     pictures = picture_vectors(campaign, pks)
-    return Lesson(
+    lesson = Lesson(
         ids=np.array(pks),
         pictures=pictures,
         texts=texts_of(campaign, pks, pictures),
@@ -123,6 +124,7 @@ def lesson_of(campaign: Campaign, snapshot: Snapshot | None = None) -> Lesson:
         features=side_features(campaign, pks),
         open_picture=lambda row: cover_of(pks[row]),
     )
+    return with_verdicts(campaign, lesson)
 
 
 def has_moved(campaign: Campaign, old: Any, new: Any) -> bool:
