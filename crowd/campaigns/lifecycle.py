@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from citystories.accounts.models import User, record
 from citystories.archive.models import Collection, Statement
 from citystories.jobs.queue import start_job
+from crowd.campaigns.chains import check_chain, followers_of
 from crowd.campaigns.models import Audience, Campaign, Link, Offer, Purpose
 from crowd.campaigns.questions import add_questions, askable, assign_topics
 from crowd.games import DEFAULT_GAME, GAMES
@@ -82,6 +83,7 @@ def free_slug(title: str) -> str:
 
 def check(campaign: Campaign) -> None:
     campaign.full_clean()
+    check_chain(campaign)
     columns = campaign.collection.columns
     showable = ["title", "description", *(f"column:{name}" for name in columns)]
     if not isinstance(campaign.shown, list) or any(n not in showable for n in campaign.shown):
@@ -116,8 +118,9 @@ def update_campaign(
         if "estimate" in changes:
             campaign.participations.update(reliability=None)
         start_job("results.refit", campaign_id=campaign.pk)
-        if "settings" in changes:
+        if changes.keys() & {"settings", "follows"}:
             start_job("campaigns.extend", collection_id=campaign.collection_id)
+        if "settings" in changes:
             start_job("results.embed", campaign_id=campaign.pk)
             start_job("results.republish", campaign_id=campaign.pk)
     if "topic_column" in changes:
@@ -188,6 +191,8 @@ def delete_campaign(*, campaign: Campaign, by: User | None) -> None:
     """Only one that nobody has answered: volunteers' work goes with its collection alone."""
     if campaign.answers.exists():
         raise ValidationError(_("People have answered in this campaign. Finish it instead."))
+    if follower := followers_of(campaign).first():
+        raise ValidationError(_("“%s” follows this campaign. Change that first.") % follower)
     with transaction.atomic():
         record(by, "deleted", campaign, title=campaign.title)
         Statement.objects.filter(scheme=campaign.slug, origin__startswith="question:").delete()

@@ -67,8 +67,12 @@ class Campaign(models.Model):
         blank=True,
         help_text='What volunteers read: "title", "description" and "column:NAME".',
     )
-    scope = models.TextField(
-        _("search that picks the items"), blank=True, max_length=2000, db_default=""
+    scope = models.TextField(_("search that picks the items"), blank=True, max_length=2000)
+    follows = models.CharField(
+        _("ask only about the results of another campaign"),
+        max_length=200,
+        blank=True,
+        help_text='Its slug, and perhaps a category\'s key: "town:place".',
     )
     game_name = models.CharField(max_length=30, default="categories")
     settings = models.JSONField(default=dict, help_text="The game's own.")

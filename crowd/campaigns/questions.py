@@ -1,6 +1,6 @@
 """The questions that a campaign's items give rise to."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -10,10 +10,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from citystories.archive.models import Item
+from citystories.explore.query import Query, matching_items
 from citystories.jobs.registry import Progress
 from crowd.campaigns import sql
 from crowd.campaigns.beliefs import reconsider, shuffle
 from crowd.campaigns.cells import cell_of
+from crowd.campaigns.chains import followers_of, led_to
 from crowd.campaigns.models import Campaign, Question
 from crowd.games.protocol import Ask, Verdict
 
@@ -31,8 +33,6 @@ def askable(campaign: Campaign) -> QuerySet[Item]:
 
 def in_scope(campaign: Campaign) -> Q:
     """What the search finds now, and what it has found before: results would change it."""
-    from citystories.explore.query import Query, matching_items
-
     before = Q(pk__in=Question.objects.filter(campaign=campaign.pk or 0).values("item"))
     try:
         query = Query.parse(campaign.scope).but(collection=(campaign.collection.slug,))
@@ -43,11 +43,14 @@ def in_scope(campaign: Campaign) -> Q:
         return before
 
 
-def add_questions(campaign: Campaign) -> Iterator[Progress]:
-    """Bring the questions in line with what the game asks today."""
-    items = askable(campaign)
+def add_questions(campaign: Campaign, among: list[int] | None = None) -> Iterator[Progress]:
+    """Bring the questions in line with what the game asks today: of all items, or `among` some."""
+    candidates, questions = askable(campaign), campaign.questions.all()
+    if among is not None:
+        candidates, questions = candidates.filter(pk__in=among), questions.filter(item__in=among)
+    items = candidates.filter(led_to(campaign))
     asks = {(ask.item, ask.subject): ask for ask in campaign.game.asks(items.order_by("pk"))}
-    present = campaign.questions.values_list("pk", "item", "subject", "context", "known", "state")
+    present = questions.values_list("pk", "item", "subject", "context", "known", "state")
     own = present.filter(review="", known_source__in=("", Question.Known.GAME))
     changed, dropped = [], {}
     for pk, item, subject, context, known, state in own.iterator():
@@ -56,18 +59,25 @@ def add_questions(campaign: Campaign) -> Iterator[Progress]:
                 dropped[pk] = item
         elif (ask.context, ask.known) != (context, known) or state == Question.State.DROPPED:
             changed.append((pk, ask))
-    for key in campaign.questions.values_list("item", "subject").iterator():
+    for key in questions.values_list("item", "subject").iterator():
         asks.pop(key, None)
     yield from insert(campaign, list(asks.values()))
     for done, (pk, ask) in enumerate(changed, 1):
         revise(campaign, pk, ask)
         yield Progress(done, len(changed))
     if dropped:  # An item that is merely hidden keeps its questions: routing passes over them.
-        at_hand = set(items.values_list("pk", flat=True))
-        answered = set(campaign.questions.filter(answer_count__gt=0).values_list("pk", flat=True))
-        drop(pk for pk, item in dropped.items() if item in at_hand and pk not in answered)
-    if asks and campaign.topic_column:
+        at_hand, wanted = (set(some.values_list("pk", flat=True)) for some in (candidates, items))
+        answered = questions.filter(answer_count__gt=0).values_list("pk", "item")
+        kept = {pk for pk, item in answered if item in wanted}
+        drop(pk for pk, item in dropped.items() if item in at_hand and pk not in kept)
+    if (asks or campaign.follows) and campaign.topic_column and among is None:
         assign_topics(campaign)
+
+
+def pass_on(campaign: Campaign, items: list[int]) -> None:
+    """These items' results have changed: tell the campaigns that follow this one."""
+    for follower in followers_of(campaign).exclude(status=Campaign.Status.FINISHED):
+        deque(add_questions(follower, among=items), maxlen=0)
 
 
 def insert(campaign: Campaign, asks: list[Ask]) -> Iterator[Progress]:

@@ -11,6 +11,7 @@ from django.db.models import Q
 from citystories.archive.models import Check, Statement
 from citystories.jobs.registry import Progress
 from crowd.campaigns.models import Campaign, Question
+from crowd.campaigns.questions import pass_on
 
 BATCH = 100
 Source, Status, State = Statement.Source, Statement.Status, Question.State
@@ -102,6 +103,7 @@ def publish(campaign: Campaign, pks: Sequence[int]) -> None:
         Statement.objects.filter(pk__in=dropped).delete()
         Statement.objects.filter(pk__in=superseded).update(status=Status.SUPERSEDED)
         Statement.objects.bulk_create(added)
+    pass_on(campaign, [question.item_id for question in questions])
 
 
 def essence(statement: Statement) -> list[Any]:

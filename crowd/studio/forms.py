@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
 
+from crowd.campaigns.chains import choices_for
 from crowd.campaigns.models import Audience, Campaign
 from crowd.results.review import PILES
 
@@ -40,11 +41,16 @@ class CampaignForm(forms.ModelForm[Campaign]):
         help_text=_("Volunteers then get more of the topics that they know and like."),
         required=False,
     )
+    follows = forms.ChoiceField(
+        label=_("Ask only about the results of another campaign"),
+        help_text=_("Items come as they are settled there, and go if that result changes."),
+        required=False,
+    )
     revision_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     MORE = (
         *("accuracy", "max_answers", "fixed_answers", "budget", "model_may_settle", "deadline"),
-        *("min_seconds", "topic_column", "required_topic"),
+        *("min_seconds", "topic_column", "required_topic", "follows"),
     )
 
     class Meta:
@@ -52,7 +58,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
         fields = [
             *("title", "instructions", "audience", "shown", "accuracy", "max_answers"),
             *("fixed_answers", "budget", "model_may_settle", "deadline", "min_seconds"),
-            *("topic_column", "required_topic"),
+            *("topic_column", "required_topic", "follows"),
         ]
         labels = {"title": _("Name of the campaign"), "instructions": _("Instructions (optional)")}
         help_texts = {
@@ -78,6 +84,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
         columns = campaign.collection.columns
         fields: dict[str, Any] = self.fields
         fields["topic_column"].choices = [("", _("None")), *((name, name) for name in columns)]
+        fields["follows"].choices = [("", _("No: about all items")), *choices_for(campaign).items()]
         fields["shown"].choices = [
             *(("title", _("Title")), ("description", _("Description"))),
             *((f"column:{name}", name) for name in columns),

@@ -13,7 +13,7 @@ from mlcore.crowd.probe import FEWEST_RATERS
 
 RULES = (
     *("shown", "settings", "accuracy", "max_answers", "fixed_answers", "budget", "deadline"),
-    *("model_may_settle", "min_seconds", "topic_column", "required_topic"),
+    *("model_may_settle", "min_seconds", "topic_column", "required_topic", "follows"),
 )
 VALUE_HELP = 'For categories, a list of keys or names: `["place", "event"]`.'
 

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='campaign',
             name='scope',
-            field=models.TextField(blank=True, db_default='', max_length=2000, verbose_name='search that picks the items'),
+            field=models.TextField(blank=True, max_length=2000, verbose_name='search that picks the items'),
         ),
         migrations.AddField(
             model_name='question',

@@ -41,6 +41,7 @@ class Command(commands.Command):
         create.add_argument(
             "--scope", default="", metavar="QUERY", help="a search: q=mill&decade=1910"
         )
+        create.add_argument("--follows", default="", metavar="SLUG[:KEY]", help="a campaign")
         create.add_argument("--settings", type=json.loads, metavar="JSON", help="the game's own")
         create.add_argument("--title", default="", help="default: the collection's")
         create.add_argument("--categories", metavar="a,b,c", help="default: the usual five")
@@ -95,6 +96,7 @@ class Command(commands.Command):
             title=options["title"],
             game_name=options["game"],
             scope=options["scope"],
+            follows=options["follows"],
             settings=settings,
             **({} if seconds is None else {"min_seconds": seconds}),
         )
