@@ -139,6 +139,8 @@ class Game(ABC):
     takes_knowledge: ClassVar[bool] = False
     # Whether answers hold volunteers' own words, which no other volunteer reads before review.
     is_free_text: ClassVar[bool] = False
+    # Whether a result may hold words that only one person gave. None is then accepted in bulk.
+    needs_a_look: ClassVar[bool] = False
     # The share of a known answer's traits that a good volunteer names. Standing is scaled to it.
     reach: ClassVar[float] = 1.0
 

@@ -38,6 +38,8 @@ class Batch(NamedTuple):
 
 def acceptable(campaign: Campaign, **filters: Any) -> QuerySet[Question]:
     """Never a disputed one: those need a person."""
+    if campaign.game.needs_a_look:
+        return campaign.questions.none()
     undisputed = (Question.State.OPEN, Question.State.SETTLED)
     return pile_of(campaign, **filters).filter(state__in=undisputed, belief__isnull=False)
 
