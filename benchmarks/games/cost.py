@@ -56,7 +56,16 @@ def validator(number, rng):
     return "yes" if (number % 3 > 0) != (rng.random() < 0.08) else "no"
 
 
+def regions(number, rng):
+    things = {"house": 0.05, "tree": 0.25, "horse": 0.45, "cart": 0.65}
+    return [
+        {"name": name, "box": [things[name] + rng.random() / 50, 0.3, 0.2, 0.4]}
+        for name in rng.sample(list(things), 3)
+    ]
+
+
 ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags, validator)}
+ANSWERS["regions"] = regions
 ANSWERS["rapid"] = validator  # One picture at a time, by the ordinary call.
 
 
