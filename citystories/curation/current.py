@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import Prefetch
 
-from citystories.archive.models import Item, Statement
+from citystories.archive.models import Item, Statement, value_text
 
 EDIT = "edit"  # the origin of every edit
 SINGLE_FIELDS = ("title", "description", "year", "place", "note")
@@ -61,7 +61,7 @@ def wording(value: Any) -> str:
     if "latitude" in value:
         position = f"{value['latitude']:.4f}, {value['longitude']:.4f}"
         return f"{value['name']} ({position})" if value.get("name") else position
-    return ", ".join(map(str, value.values()))
+    return value_text(value)
 
 
 def _years_text(years: dict[str, Any]) -> str:

@@ -20,6 +20,7 @@ from citystories.curation.current import (
 from citystories.curation.models import Gift
 from citystories.explore.citation import citation_of
 from citystories.explore.pictures.related import related_items
+from citystories.explore.scenes import Scene, scenes_of
 
 
 def item(request: HttpRequest, pk: int) -> HttpResponse:
@@ -30,6 +31,8 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
     neighbours, now = siblings.values_list("pk", flat=True), current(found)
     veiled = found.is_sensitive and "uncover" not in request.GET
     address = request.build_absolute_uri(found.get_absolute_url())
+    files = list(found.media.all())
+    scenes = [] if veiled else scenes_of(published_of(found), files)
     context = {
         "item": found,
         "now": now,
@@ -37,9 +40,10 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
         "veiled": veiled,
         "curates": Collection.objects.curated_by(request.user).filter(items=found).exists(),
         "gift": Gift.objects.filter(item=found).first(),
-        "files": list(found.media.all()),
+        "files": files,
+        "scenes": scenes,
         "subjects": [subject.strip() for subject in found.subjects.split(";") if subject.strip()],
-        "added": _added(found, now),
+        "added": _added(found, now, scenes),
         "record": [(c, found.record[c]) for c in found.collection.columns if found.record.get(c)],
         "previous": neighbours.filter(pk__lt=pk).order_by("-pk").first(),
         "next": neighbours.filter(pk__gt=pk).order_by("pk").first(),
@@ -51,11 +55,14 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "explore/item.html", context)
 
 
-def _added(item: Item, now: Current) -> list[tuple[str, list[tuple[Statement, str]]]]:
+def _added(
+    item: Item, now: Current, scenes: list[Scene]
+) -> list[tuple[str, list[tuple[Statement, str]]]]:
     """By source, the statements that the label does not already show."""
     added = defaultdict(list)
+    drawn = {region["statement"] for scene in scenes for region in scene.regions}
     for said in published_of(item):
-        on_label = said.field == "credit" or said in now.origins.values()
+        on_label = said.field == "credit" or said in now.origins.values() or said in drawn
         repeats = said.field in SINGLE_FIELDS and said.value == own_value(item, said.field)
         if said.value != "" and not on_label and not repeats:
             added[said.get_source_display()].append((said, wording(said.value)))

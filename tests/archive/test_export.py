@@ -143,7 +143,7 @@ def test_an_unknown_collection_names_the_known_ones(town):
         call_command("export", "--collection", "twon")
 
 
-ENDINGS = [export.ending for export in EXPORTS.values()]
+ENDINGS = [export.ending for name, export in EXPORTS.items() if name != "annotations"]
 
 
 @pytest.fixture

@@ -92,7 +92,7 @@ def _texts(said: list[Any], *, crowd: bool) -> list[str]:
 
 def statement_text(value: Any) -> str:
     """Of a position or a region, the words and not the numbers."""
-    if isinstance(value, dict) and "from" not in value:
+    if isinstance(value, dict) and value.keys().isdisjoint(("from", "box")):
         return ", ".join(part for part in value.values() if isinstance(part, str))
     return wording(value)
 
