@@ -79,3 +79,10 @@ def test_suggestions_finish_the_last_word(shelf, ask, typed, offered):
 def test_a_name_is_suggested_in_any_of_its_languages(shelf, ask, hits):
     (suggestion,) = ask("suggestions", q="genf")
     assert (suggestion["label"], hits(concept=suggestion["concept"])) == ("Geneva", ["geneve"])
+
+
+def test_a_region_is_found_by_all_its_words(shelf, hits):
+    relation = {"verb": "pulls", "name": "plough", "to": 1}
+    region = {"box": [0, 0, 1, 1], "name": "buffalo", "attributes": ["grey"], "relation": relation}
+    say("fiji", "region", region)
+    assert hits(q="grey buffalo pulling a plough") == ["fiji"]

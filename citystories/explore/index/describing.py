@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from citystories.archive.models import Item, Statement
+from citystories.archive.models import Item, Statement, value_text
 from citystories.archive.values import read_date
 from citystories.archive.values.rights import statement_for
 from citystories.archive.words import fold
@@ -91,10 +91,10 @@ def _texts(said: list[Any], *, crowd: bool) -> list[str]:
 
 
 def statement_text(value: Any) -> str:
-    """Of a position or a region, the words and not the numbers."""
-    if isinstance(value, dict) and value.keys().isdisjoint(("from", "box")):
-        return ", ".join(part for part in value.values() if isinstance(part, str))
-    return wording(value)
+    """`Statement.text`, but of a position only its name, and of a date its wording."""
+    if isinstance(value, dict) and "latitude" in value:
+        return value.get("name", "")
+    return wording(value) if isinstance(value, dict) and "from" in value else value_text(value)
 
 
 def _facts(item: Any, now: Current, said: list[Any]) -> dict[str, Any]:
