@@ -28,7 +28,7 @@ SAMS = {
     gettext_lazy("Is its spelling correct?"): gettext_lazy("Few or no mistakes."),
 }
 # A companion shows the same items to the same people.
-SHARED = ("audience", "shown", "scope", "required_topic", "min_seconds")
+SHARED = ("audience", "shown", "scope", "follows", "required_topic", "min_seconds")
 Status = Campaign.Status
 
 

@@ -54,13 +54,16 @@ def test_side_answers_teach_the_model_and_stay_out_of_the_catalogue(make_town, r
     assert Campaign.objects.get(pk=companion.pk).status == "finished"
 
 
-def test_labelled_items_are_asked_first_mixed_with_others(make_town, regular):
+def test_labelled_items_are_asked_first_with_as_many_others(make_town, regular):
     town = make_town(60, known=5, settings={"hybrid": "loop"})
+    town.catch_up()
     companion = ask(town, WATER)
     town.run_jobs()
     met = town.play(regular(companion), lambda _item, _offer: [], most=10)
-    is_labelled = [int(question.item.identifier) < 5 for question, _offer in met]
-    assert sum(is_labelled) == 5 > sum(is_labelled[:5])
+    questions = town.campaign.questions
+    labelled = questions.filter(known__isnull=False)
+    coming = questions.filter(state="open").order_by("-priority")[:5]
+    assert {question.item for question, _offer in met} == {q.item for q in (*labelled, *coming)}
 
 
 def test_an_erased_volunteer_leaves_no_nomination(make_town, player):
