@@ -17,10 +17,10 @@ GRID, STEADY, FAST = PACES = ("grid", "steady", "fast")
 # A newcomer's h and f at each pace, and how many looks it takes to outweigh them.
 NEWCOMER = np.array([[0.85, 0.06], [0.7, 0.06], [0.6, 0.08]])
 FIRMNESS = np.array([6.0, 20.0])
-# What a look counts for beside a considered answer. People's mistakes in a hurry go together.
-WORTH = np.array([1.0, 0.75, 0.5])
 USUAL_SHARE, SHARE_FIRMNESS, MOST_LABELS = 0.2, 10.0, 20
 FEWEST_PEOPLE = 2
+# Only a "yes" enters the catalogue, so it settles at this share of the risk that is allowed.
+RISK_OF_YES = 0.25
 _ROUNDS = 25
 
 
@@ -38,10 +38,10 @@ class Fit(NamedTuple):
     evidence: Floats  # by question, in log-odds
 
 
-def evidence_of(mark: Any, rates: Floats, pace: Any) -> Floats:
+def evidence_of(mark: Any, rates: Floats) -> Floats:
     hit, false = rates[..., 0], np.minimum(rates[..., 1], rates[..., 0])
     ratio = (hit * mark + (1 - hit) * (1 - mark)) / (false * mark + (1 - false) * (1 - mark))
-    found: Floats = WORTH[pace] * np.log(ratio)
+    found: Floats = np.log(ratio)
     return found
 
 
@@ -66,7 +66,7 @@ def fit(looks: Looks, *, known: Floats, category: Ints, volunteers: int, categor
 
     for _round in range(_ROUNDS):
         own = rates[looks.volunteer, looks.pace]
-        each = looks.weight * evidence_of(looks.mark, own, looks.pace)
+        each = looks.weight * evidence_of(looks.mark, own)
         evidence = np.bincount(looks.question, each, questions).astype(np.float64)
         truth = np.where(is_known, known, sigmoid(logit(shares)[category] + evidence))
         shares = (
@@ -89,9 +89,8 @@ def stand(share: Any, evidence: Any, people: Any, rule: StoppingRule) -> tuple[A
     """
     odds = logit(share) + evidence
     lead = np.minimum(np.abs(odds), np.sign(odds) * evidence)
-    is_clear = (lead >= logit(np.asarray(rule.accuracy))) & (
-        people >= min(FEWEST_PEOPLE, rule.max_answers)
-    )
+    risk = (1 - rule.accuracy) * np.where(odds > 0, RISK_OF_YES, 1)
+    is_clear = (lead >= logit(1 - risk)) & (people >= min(FEWEST_PEOPLE, rule.max_answers))
     room = np.maximum((rule.fixed or rule.max_answers) - people, 0)
     if rule.fixed:
         return sigmoid(odds), room == 0, room

@@ -62,7 +62,7 @@ class Rapid(Game):
     page = "rapid:play"
     # Staff say yes or no to one picture at a time.
     template, script, styles = Validator.template, Validator.script, Validator.styles
-    reach = 0.7
+    reach = 0.8
 
     @classmethod
     def survey(cls, items: QuerySet[Item]) -> dict[str, Any]:
@@ -165,7 +165,7 @@ class Rapid(Game):
         evidence = 0.0
         for value, reliability, weight in votes:
             rates = np.array(reliability or looks.NEWCOMER)[pace_of(value)]
-            evidence += weight * float(looks.evidence_of(value["mark"], rates, pace_of(value)))
+            evidence += weight * float(looks.evidence_of(value["mark"], rates))
         return self.verdict(context, *looks.stand(self.share_of(context), evidence, people, rule))
 
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
