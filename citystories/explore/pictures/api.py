@@ -80,7 +80,7 @@ class Citation(APIView):
         return Response({"citation": citation_of(item, current(item), address)})
 
 
-class DetailSerializer(serializers.Serializer):
+class ZoomSizeSerializer(serializers.Serializer):
     width = serializers.IntegerField()
     height = serializers.IntegerField()
     levels = serializers.IntegerField(help_text="That have tiles. 0 is full size, 1 half, …")
@@ -92,7 +92,7 @@ class DetailSerializer(serializers.Serializer):
 class Detail(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(responses=DetailSerializer)
+    @extend_schema(responses=ZoomSizeSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """How far a picture can be zoomed. The first call has its original cut into tiles."""
         visible = Item.objects.visible_to(request.user)
