@@ -25,6 +25,8 @@ def choices_for(campaign: Campaign) -> dict[str, str]:
     stored = Campaign.objects.filter(pk=campaign.pk or 0).exclude(follows="")
     choices = {text: text for text in stored.values_list("follows", flat=True)}
     for other in campaign.collection.campaigns.exclude(pk=campaign.pk or 0).order_by("pk"):
+        if other.settings.get("is_side"):  # Side questions have no results of their own.
+            continue
         choices[other.slug] = _("%s: any result") % other
         options = other.game.options.items()
         choices |= {f"{other.slug}:{key}": f"{other}: {name}" for key, name in options}

@@ -15,7 +15,7 @@ from citystories.tables import csv_chunks
 from citystories.tables.writing import Cell
 from crowd.campaigns.models import Campaign, Purpose
 
-COLUMNS = ("item", "worker", "label", "purpose", "seconds", "ambiguous")
+COLUMNS = ("item", "worker", "label", "purpose", "seconds", "ambiguous", "saw_model")
 BATCH = 5000
 
 
@@ -45,13 +45,13 @@ def answer_rows(campaign: Campaign) -> Iterator[list[Cell]]:
         .order_by("pk")
         .values_list(
             *("pk", "question__item__identifier", "question__subject", "participation"),
-            *(Cast("value", TextField()), "purpose", "seconds", "is_ambiguous"),
+            *(Cast("value", TextField()), "purpose", "seconds", "is_ambiguous", "influence"),
         )
     )
     last = 0
     while batch := list(answers.filter(pk__gt=last)[:BATCH]):
         last = batch[-1][0]
-        for _pk, item, subject, who, value, purpose, seconds, is_ambiguous in batch:
+        for _pk, item, subject, who, value, purpose, seconds, is_ambiguous, influence in batch:
             if label(value) is None:
                 continue
             yield [
@@ -61,4 +61,5 @@ def answer_rows(campaign: Campaign) -> Iterator[list[Cell]]:
                 purpose,
                 round(seconds, 1),
                 "yes" if is_ambiguous else "no",
+                "yes" if influence else "no",
             ]

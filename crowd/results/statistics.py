@@ -81,11 +81,12 @@ def named(game: Categories, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def votes_of(campaign: Campaign, *, probed_only: bool = False) -> Votes:
-    """The answers to real questions that count."""
+    """The answers to real questions that count, and were given without the model in view."""
     probed = " AND a.question_id IN (SELECT id FROM campaigns_question WHERE min_answers > 0)"
     rows = sql.rows(
         f"SELECT a.question_id, p.id, a.value FROM {COUNTED_ANSWERS}"
-        f" AND a.campaign_id = %s AND a.purpose = 'real'{probed * probed_only} ORDER BY a.id",
+        f" AND a.campaign_id = %s AND a.purpose = 'real' AND a.influence = ''"
+        f"{probed * probed_only} ORDER BY a.id",
         campaign.pk,
     )
     question, volunteer = (
