@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "crowd.play",
     "crowd.studio",
     "crowd.learning",
+    "crowd.explanations",
     "crowd.hybrids",
     "crowd.pairs",
     "crowd.rapid",

@@ -40,6 +40,7 @@ def remove_gift(gift: Gift) -> None:
             return
         for model in (Statement, Check, SearchText, AddedWords, Report):
             model._default_manager.filter(item=gift.item_id).delete()
+        gift.item.explanations.all().delete()
         this.update(**dict.fromkeys(_WORDS, ""), **dict.fromkeys(_NUMBERS), record={})
 
 

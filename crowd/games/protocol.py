@@ -26,6 +26,7 @@ from citystories.archive.models import Item
 from mlcore.crowd import StoppingRule
 from mlcore.crowd.result import VERIFIED_AT
 from mlcore.model.examples import Arrays, Texts
+from mlcore.model.reasons import Reason
 
 Value = Any
 Belief = Any
@@ -108,6 +109,7 @@ class Lesson:
     features: NDArray[np.float32] | None = None  # any further numbers, NaN where unknown
     open_picture: Callable[[int], Image.Image | None] | None = None  # by row
     keep: Callable[[Arrays], None] = lambda model: None  # takes the trained model, to be stored
+    reasons: Sequence[Reason] = ()  # from staff; a category is a position in `Game.options`
 
 
 class Prediction(NamedTuple):

@@ -110,6 +110,7 @@ def make_shelf(people, *, is_private):
         "<file_format>": "csv",
         "<question>": question.pk,
         "<batch>": 1,
+        "<reason>": campaign.reasons.create(category="place", source="added", term=unshown).pk,
         "<after>": task.pk,
         "<problem>": problem.pk,
         "/items/<pk>": item.pk,

@@ -327,6 +327,7 @@ class Categories(Game):
             if self.hybrid == LOOP
             else lesson.features,
             open_picture=lesson.open_picture,
+            reasons=lesson.reasons,
         )
 
     def predict(self, lesson: Lesson) -> list[Prediction]:
