@@ -1,4 +1,5 @@
-"""A collection on its way back to the catalogue, streamed. An import reads every format again.
+"""A collection on its way back to the catalogue, streamed. An import reads every format
+again, except the annotations, which describe no items.
 
 Pages list the formats with `{% for name, format in exports.items %}` over `EXPORTS`.
 """

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from citystories.archive.exports import dublin_core, iiif, json_files, spreadsheets
+from citystories.archive.exports import annotations, dublin_core, iiif, json_files, spreadsheets
 from citystories.archive.models import Collection
 from citystories.jobs.queue import start_job
 from citystories.jobs.runner import run_now
@@ -57,6 +57,13 @@ EXPORTS = {
         "json",
         f'application/ld+json; profile="{iiif.CONTEXT}"',
         iiif.manifest,
+    ),
+    "annotations": Format(
+        "Web Annotations",
+        _("Named boxes on the pictures, in the W3C’s format"),
+        "jsonld",
+        f'application/ld+json; profile="{annotations.CONTEXT}"',
+        annotations.page,
     ),
 }
 FORMATS = {name: export.content_type for name, export in EXPORTS.items()}

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from citystories.archive.exports.annotations import bodies, fragment
 from citystories.archive.exports.batches import (
     DESCRIBING,
     PUBLISHED,
@@ -16,7 +17,7 @@ from citystories.archive.exports.batches import (
     restrictions,
 )
 from citystories.archive.exports.json_files import with_list
-from citystories.archive.models import Collection, Visibility, value_text
+from citystories.archive.models import Collection, Visibility
 
 CONTEXT = "http://iiif.io/api/presentation/3/context.json"
 _FIELDS = (
@@ -29,7 +30,6 @@ _LABELS = {
     name: {"en": [name.capitalize()]}
     for name in (*_SHOWN, "coordinates", "files", "internal", "sensitive", "embargo")
 }
-_PURPOSES = {"category": "classifying", "tag": "tagging", "note": "commenting"}
 _PLAYED = {"video": "Video", "audio": "Sound"}
 _EMPTY_CANVAS = {"width": 1000, "height": 1000, "items": []}
 
@@ -73,7 +73,10 @@ class _Canvases:
             if item["rights_uri"]:  # IIIF asks for the form with http
                 canvas["rights"] = item["rights_uri"].replace("https:", "http:")
             if number == 1:
-                canvas |= _described(address, item)
+                canvas |= _described(item)
+            said = _statements(address, item, file, is_first=number == 1)
+            if annotations := list(said):
+                canvas["annotations"] = [_page(f"{address}/statements", annotations)]
             yield canvas
 
     def _painted(self, canvas: str, file: Values) -> Values:
@@ -98,36 +101,30 @@ def _metadata(item: Values) -> list[Values]:
     return [{"label": _LABELS[name], "value": _text(text)} for name, text in texts.items() if text]
 
 
-def _described(canvas: str, item: Values) -> Values:
+def _described(item: Values) -> Values:
     about: Values = {}
     if item["description"]:
         about["summary"] = _text(item["description"])
     if item["year_from"] and item["year_from"] == item["year_to"]:
         about["navDate"] = f"{item['year_from']:04}-01-01T00:00:00Z"
-    said = [
-        _annotation(
-            f"{canvas}/statement/{number}",
-            # Viewers list these two motivations and pass over the finer ones.
-            "tagging" if statement["field"] in ("category", "tag") else "commenting",
-            _bodies(statement),
-            canvas,
-        )
-        for number, statement in enumerate(item["statements"], 1)
-        if statement["value"] != ""
-    ]
-    return about | {"annotations": [_page(f"{canvas}/statements", said)]} if said else about
+    return about
 
 
-def _bodies(statement: Values) -> list[Values]:
-    origin = f"{statement['scheme']}, source: {statement['source']}"
-    if statement["confidence"] is not None:
-        origin += f", confidence: {statement['confidence']:.4g}"
-    body = {"type": "TextualBody", "format": "text/plain"}
-    purpose = _PURPOSES.get(statement["field"], "describing")
-    return [
-        body | {"value": value_text(statement["value"]), "purpose": purpose},
-        body | {"value": origin, "purpose": "assessing"},
-    ]
+def _statements(
+    canvas: str, item: Values, file: Values | None, *, is_first: bool
+) -> Iterator[Values]:
+    """A region is on the canvas of its picture, and all else on the item's first."""
+    for number, statement in enumerate(item["statements"], 1):
+        value, is_region = statement["value"], statement["field"] == "region"
+        if is_region and file and file["pk"] == value["picture"]:
+            target = f"{canvas}#{fragment(value, file)}"
+        elif is_first and not is_region and value != "":
+            target = canvas
+        else:
+            continue
+        # Viewers list these two motivations and pass over the finer ones.
+        motivation = "tagging" if statement["field"] in ("category", "tag") else "commenting"
+        yield _annotation(f"{canvas}/statement/{number}", motivation, bodies(statement), target)
 
 
 def _annotation(address: str, motivation: str, body: object, canvas: str) -> Values:

@@ -40,9 +40,12 @@ def geojson(collection: Collection, _site: str) -> Iterator[bytes]:
 def with_list(head: Values, key: str, parts: Iterable[Iterable[Values]]) -> Iterator[bytes]:
     """An object whose last member is a list too long to hold."""
     yield orjson.dumps(head | {key: []}).removesuffix(b"]}")
-    for number, part in enumerate(parts):
+    before = b"\n"
+    for part in parts:
         # One by one: a batch of nested objects keeps the garbage collector busy.
-        yield (b",\n" if number else b"\n") + b",\n".join(map(orjson.dumps, part))
+        if text := b",\n".join(map(orjson.dumps, part)):
+            yield before + text
+            before = b",\n"
     yield b"\n]}\n"
 
 

@@ -124,7 +124,10 @@ def _result(statements: list[Values]) -> list[Cell]:
     values, sources, shares = {}, {}, {}
     confidence, bulk, disputed, verified = None, False, False, True
     for statement in statements:
-        if statement["value"] != "":
+        if statement["field"] == "region":
+            box = " ".join(map(str, statement["value"]["box"]))
+            values[f"{value_text(statement['value'])} [{box}]"] = True
+        elif statement["value"] != "":
             values[value_text(statement["value"])] = True
         sources[statement["source"]] = True
         shares.update(statement["shares"])

@@ -64,8 +64,13 @@ class Statement(models.Model):
 
 
 def value_text(value: object) -> str:
-    """A statement's value for people: a category as it is, `1910/1915`, `46.2, 7.4`."""
+    """A statement's value for people: a category as it is, `1910/1915`, `46.2, 7.4`,
+    `horse (grey, old) pulls cart`."""
     if isinstance(value, dict):
+        if "box" in value:
+            attributes, relation = ", ".join(value["attributes"]), value["relation"]
+            text = f"{value['name']} ({attributes})" if attributes else str(value["name"])
+            return f"{text} {relation['verb']} {relation['name']}" if relation else text
         if value.keys() >= {"from", "to"}:
             return f"{value['from'] or '..'}/{value['to'] or '..'}"
         if value.keys() >= {"latitude", "longitude"}:
