@@ -224,6 +224,9 @@ class Question(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="questions")
     subject = models.CharField(max_length=80, blank=True, help_text="What of the item is asked.")
     context = models.JSONField(null=True, help_text="The game's own.")
+    author = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="+", db_index=False, help_text="Is quoted."
+    )
     topic = models.SmallIntegerField(default=-1)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
 
@@ -277,6 +280,9 @@ class Question(models.Model):
                 fields=["campaign"], condition=Q(known__isnull=False), name="question_known"
             ),
             models.Index(fields=["campaign", "state", "confidence"], name="question_by_state"),
+            models.Index(
+                fields=["author"], condition=Q(author__isnull=False), name="question_by_author"
+            ),
         ]
 
     @property

@@ -17,7 +17,7 @@ from crowd.campaigns.beliefs import reconsider, shuffle
 from crowd.campaigns.cells import cell_of
 from crowd.campaigns.chains import followers_of, led_to
 from crowd.campaigns.models import Campaign, Question
-from crowd.games.protocol import Ask, Verdict
+from crowd.games.protocol import Ask, Context, Verdict
 
 MAX_TOPICS = 30
 
@@ -51,7 +51,7 @@ def add_questions(campaign: Campaign, among: list[int] | None = None) -> Iterato
     items = candidates.filter(led_to(campaign))
     asks = {(ask.item, ask.subject): ask for ask in campaign.game.asks(items.order_by("pk"))}
     present = questions.values_list("pk", "item", "subject", "context", "known", "state")
-    own = present.filter(review="", known_source__in=("", Question.Known.GAME))
+    own = present.filter(author=None, review="", known_source__in=("", Question.Known.GAME))
     changed, dropped = [], {}
     for pk, item, subject, context, known, state in own.iterator():
         if (ask := asks.get((item, subject))) is None:
@@ -72,6 +72,10 @@ def add_questions(campaign: Campaign, among: list[int] | None = None) -> Iterato
         drop(pk for pk, item in dropped.items() if item in at_hand and pk not in kept)
     if (asks or campaign.follows) and campaign.topic_column and among is None:
         assign_topics(campaign)
+
+
+def context_of(pk: int) -> Context:
+    return sql.loads(*sql.row("SELECT context FROM campaigns_question WHERE id = %s", pk))
 
 
 def pass_on(campaign: Campaign, items: list[int]) -> None:
@@ -101,11 +105,11 @@ def insert(campaign: Campaign, asks: list[Ask]) -> Iterator[Progress]:
             fresh = opening(context)
             priority = fresh.worth + shuffle(ask.item)
             standing = (None, "", "open", max(1, fresh.wanted), priority, cell_of(fresh.near))
-        return (ask.item, ask.subject, context, *standing, *defaults)
+        return (ask.item, ask.subject, context, *standing, ask.author, *defaults)
 
     # The ORM would take ten times as long to build the same rows.
     varying = ["item_id", "subject", "context", "known", "known_source", "state", "wanted"]
-    varying += ["priority", "cell"]
+    varying += ["priority", "cell", "author_id"]
     fixed = [f.attname for f in Question._meta.concrete_fields if f.attname not in ("id", *varying)]
     blank = Question(campaign=campaign)
     defaults = [getattr(blank, name) for name in fixed]

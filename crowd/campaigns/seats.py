@@ -47,7 +47,12 @@ class Seat:
 
     @property
     def may_see(self) -> str:
-        return may_see(self.volunteer)
+        """SQL on the item `i` and its question `q`. Nobody is asked about their own words, and
+        other people's unreviewed words reach neither guests nor the sheltered."""
+        person = self.volunteer
+        reads = may(person, "keep_account") and not person.is_sheltered
+        others = f" OR q.author_id <> {person.pk:d}" if reads else ""
+        return f"{may_see(person)} AND (q.author_id IS NULL{others})"
 
     def save(self) -> None:
         sql.run(

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
@@ -44,6 +44,7 @@ class Ask(NamedTuple):
     subject: str = ""  # tells an item's questions apart
     context: Context = None
     known: Value | None = None
+    author: int | None = None  # whose unreviewed words it quotes; see `Seat.may_see`
 
 
 class Vote(NamedTuple):
@@ -145,6 +146,9 @@ class Game(ABC):
     needs_a_look: ClassVar[bool] = False
     # The share of a known answer's traits that a good volunteer names. Standing is scaled to it.
     reach: ClassVar[float] = 1.0
+    # The questions that staff may label and review; and of those, the ones put before them.
+    with_result: ClassVar[Q] = Q()
+    worth_a_look: ClassVar[Q] = Q()
 
     def __init__(self, settings: dict[str, Any], estimate: dict[str, Any] | None = None) -> None:
         self.settings, self.estimate = settings, estimate or {}
@@ -222,6 +226,9 @@ class Game(ABC):
     @abstractmethod
     def clean(self, given: Any, *, revision: int | None = None, unsure: bool = False) -> Value:
         """The value to store, or ValidationError. `revision` is that of the form they saw."""
+
+    def require_fit(self, value: Value, read_context: Callable[[], Context]) -> None:  # noqa: B027
+        """Where questions are of several kinds: refuse a volunteer's answer to another kind."""
 
     @abstractmethod
     def plain(self, value: Value) -> Any:

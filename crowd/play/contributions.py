@@ -16,7 +16,7 @@ from citystories.accounts.models import Role, User
 from citystories.accounts.permissions import Visitor
 from citystories.archive.models import Item, Statement
 from citystories.curation.current import current, published_of
-from crowd.campaigns.models import Answer, Campaign, Purpose
+from crowd.campaigns.models import Answer, Campaign, Purpose, Question
 
 MOST_NAMED = 20
 BY_VOLUNTEERS = (Statement.Source.CROWD, Statement.Source.JOINT)
@@ -33,7 +33,8 @@ def contributions_to(item: Item, *, user: Visitor) -> Contributions:
     origins = {said.origin for said in published_of(item) if said.source in BY_VOLUNTEERS}
     questions = [int(name.partition(":")[2]) for name in origins if name.startswith("question:")]
     answers = Answer.objects.filter(question__in=questions, purpose=Purpose.REAL, discount="")
-    helpers = User.objects.filter(pk__in=answers.values("participation__volunteer"))
+    authors = Question.objects.filter(pk__in=questions, author__isnull=False).values("author")
+    helpers = User.objects.filter(pk__in=answers.values("participation__volunteer").union(authors))
     willing = helpers.filter(is_active=True, is_ranked=True, is_sheltered=False)
     named = list(willing.exclude(role=Role.GUEST).order_by(Lower("username"))[:MOST_NAMED])
     return Contributions(named, helpers.count() - len(named), _filling_gaps(item, user))

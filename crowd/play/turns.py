@@ -14,6 +14,7 @@ from citystories.accounts.models import User
 from crowd.campaigns import answers, leases
 from crowd.campaigns.leases import Held
 from crowd.campaigns.models import Campaign, Offer, Purpose
+from crowd.campaigns.questions import context_of
 from crowd.campaigns.seats import Seat, take_seat
 from crowd.play import points as scoring
 from crowd.play.cards import Card
@@ -76,10 +77,12 @@ def answer(
         if offer.state == Offer.State.ANSWERED and (stored := answers.live_answer(seat, offer)):
             points, total = ledger.earned_by(stored.id), total_of(seat)
         else:
+            value = game.clean(value, revision=offer.revision, unsure=ambiguous)
+            game.require_fit(value, lambda: context_of(offer.question_id))
             stored = answers.store_answer(
                 seat,
                 offer,
-                game.clean(value, revision=offer.revision, unsure=ambiguous),
+                value,
                 ambiguous=ambiguous,
                 certain=certain,
                 reason=reason,

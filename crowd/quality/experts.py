@@ -46,6 +46,7 @@ def add_items(*, campaign: Campaign, count: int, by: User | None) -> int:
     free = campaign.questions.filter(
         known__isnull=True, review="", expert_task=None, item__in=Item.objects.in_circulation()
     )
+    free = free.filter(campaign.game.with_result, author=None)
     ids = list(free.exclude(state__in=UNASKED).values_list("pk", flat=True))
     if not ids:
         raise ValidationError(_("Every item has a known answer, or is with the experts already."))

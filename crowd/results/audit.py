@@ -32,7 +32,7 @@ def drawable(campaign: Campaign) -> QuerySet[Question]:
     """Reviewed results stay in: review picks out the doubtful, and the rest would flatter."""
     has_result = Q(answer_count__gt=0) | Q(state=Question.State.SETTLED) | ~Q(review="")
     results = live_questions(campaign).filter(has_result, known__isnull=True, belief__isnull=False)
-    return results.exclude(pk__in=noted(campaign, PASSED))
+    return results.filter(campaign.game.with_result).exclude(pk__in=noted(campaign, PASSED))
 
 
 def draw_for_audit(*, campaign: Campaign, by: User) -> Question | None:

@@ -51,7 +51,7 @@ def label_question(
     with transaction.atomic():
         is_early = question.known is None and labelled(campaign).count() < EXAMPLES
         set_known(question=question, value=value, by=by, explanation=explanation)
-        if is_early and not question.item.is_sensitive:
+        if is_early and not question.item.is_sensitive and not question.author_id:
             set_example(question=question, is_example=True, by=by)
 
 
@@ -71,6 +71,8 @@ def require_not_audited(question: Question) -> None:
 def set_example(*, question: Question, is_example: bool, by: User | None) -> None:
     if is_example and question.known is None:
         raise ValidationError(_("Label this item before you make it an example."))
+    if is_example and question.author_id:
+        raise ValidationError(_("Examples are public, so they cannot quote a volunteer."))
     others = labelled(question.campaign).filter(is_example=True).exclude(pk=question.pk)
     if is_example and others.count() >= MAX_EXAMPLES:
         raise ValidationError(_("%d examples are enough. Take one away first.") % MAX_EXAMPLES)
@@ -82,7 +84,7 @@ def set_example(*, question: Question, is_example: bool, by: User | None) -> Non
 
 def choose_examples(*, campaign: Campaign, by: User | None) -> None:
     """After labels came in bulk: a few that differ, as long as most remain to test with."""
-    known = labelled(campaign)
+    known = labelled(campaign).filter(author=None)
     if known.filter(is_example=True).exists():
         return
     kinds: dict[tuple[str, ...], Question] = {}

@@ -74,11 +74,16 @@ class Comparison:
         return self.question.campaign.game.card(self.question.context, None)
 
 
+def in_pile(campaign: Campaign, pile: str) -> Q:
+    game = campaign.game
+    return PILES[pile][1] & game.with_result & (game.worth_a_look if pile == "waiting" else Q())
+
+
 def pile_of(
     campaign: Campaign, *, pile: str = "waiting", category: str = "", confidence: float = 0
 ) -> QuerySet[Question]:
     """The doubtful first. `category` is a key; `confidence` is the least that is let through."""
-    found = live_questions(campaign).filter(PILES[pile][1])
+    found = live_questions(campaign).filter(in_pile(campaign, pile))
     if confidence:
         found = found.filter(confidence__gte=confidence)
     if category:

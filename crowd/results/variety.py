@@ -26,7 +26,7 @@ WORD_BUCKETS = 512
 def next_to_label(*, campaign: Campaign, skipped: Collection[int] = ()) -> Question | None:
     # A label on an item that volunteers may not see could be neither gold nor an example.
     shown = live_questions(campaign).filter(item__in=Item.objects.in_circulation())
-    unlabelled = shown.filter(known__isnull=True, review="")
+    unlabelled = shown.filter(campaign.game.with_result, known__isnull=True, review="")
     pool = pool_of(campaign, unlabelled.exclude(pk__in=[*skipped, *noted(campaign, DRAWN)]))
     if not pool:
         return None

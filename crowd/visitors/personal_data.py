@@ -52,6 +52,10 @@ def data_of(user: User) -> dict[str, Any]:
         "profile": {name: getattr(user, name) for name in PROFILE},
         "points": sum(user.entries.values_list("points", flat=True)),
         "answers": list(answers_of(user)),
+        "quoted_in": [
+            {"campaign": asked.campaign.title, "text": asked.campaign.game.describe(asked.context)}
+            for asked in Question.objects.filter(author=user).prefetch_related("campaign")
+        ],
         "card_guesses": list(
             user.card_rounds.filter(draws__guess__isnull=False).values(
                 topic=F("deck__topic"), guess=F("draws__guess"), points=F("draws__points")

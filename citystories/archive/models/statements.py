@@ -71,6 +71,8 @@ def value_text(value: object) -> str:
             attributes, relation = ", ".join(value["attributes"]), value["relation"]
             text = f"{value['name']} ({attributes})" if attributes else str(value["name"])
             return f"{text} {relation['verb']} {relation['name']}" if relation else text
+        if "source" in value:
+            return f"{value['question']} {value['text']} [{value['source']}]"
         if value.keys() >= {"from", "to"}:
             return f"{value['from'] or '..'}/{value['to'] or '..'}"
         if value.keys() >= {"latitude", "longitude"}:

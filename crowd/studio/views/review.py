@@ -19,7 +19,7 @@ from crowd.campaigns.models import Campaign
 from crowd.results import bulk as in_bulk
 from crowd.results.drawing import live_questions
 from crowd.results.evidence import last_answer
-from crowd.results.review import PILES, compare, pile_of, review_question, undo_review
+from crowd.results.review import PILES, compare, in_pile, pile_of, review_question, undo_review
 from crowd.studio.forms import PileForm
 from crowd.studio.views.pages import campaign_page, number_in, posted_move, refusals_shown, valid
 
@@ -47,7 +47,7 @@ class SeenForm(forms.Form):
 def grid(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = PileForm(request.GET, campaign=campaign)
     counts = live_questions(campaign).aggregate(
-        **{name: Count("pk", filter=which) for name, (_label, which) in PILES.items()}
+        **{name: Count("pk", filter=in_pile(campaign, name)) for name in PILES}
     )
     untouched = counts["model"] and not (counts["waiting"] or counts["reviewed"] or counts["bulk"])
     filters = {"pile": "model" if untouched else "waiting", **form.filters()}

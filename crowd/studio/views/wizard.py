@@ -77,7 +77,8 @@ def new(request: HttpRequest) -> HttpResponse:
 def second_step(draft: Campaign) -> str:
     """Staff label a few, unless the game has made gold of its own, and of more than one answer."""
     made = labelled(draft).filter(known_source=Question.Known.GAME).values_list("known", flat=True)
-    is_ready = len(set(map(repr, made[:1000]))) > 1 or not draft.questions.exists()
+    to_label = draft.questions.filter(draft.game.with_result)
+    is_ready = len(set(map(repr, made[:1000]))) > 1 or not to_label.exists()
     return "studio:start" if is_ready else "studio:label"
 
 
