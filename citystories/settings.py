@@ -29,6 +29,7 @@ if SESSION_COOKIE_SECURE:  # HTTPS ends at a proxy.
 
 ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
 MODEL_ADDRESS = env.str("CITYSTORIES_MODEL_ADDRESS", "")
+MORE_GAMES = env.list("CITYSTORIES_MORE_GAMES", default=[])  # see docs/new-game.md
 ZOOM_SIDE = env.int("CITYSTORIES_ZOOM_SIDE", 6400)
 TILE_URL = env.str("CITYSTORIES_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
 BROKER_URL = env.str("CITYSTORIES_BROKER_URL", "filesystem://")
@@ -78,7 +79,9 @@ INSTALLED_APPS = [
     "crowd.hybrids",
     "crowd.pairs",
     "crowd.rapid",
+    "crowd.explanations",
     "crowd.sample",
+    *dict.fromkeys(path.partition(".")[0] for path in MORE_GAMES),  # for templates and scripts
 ]
 
 MIDDLEWARE = [

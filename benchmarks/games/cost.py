@@ -64,8 +64,13 @@ def regions(number, rng):
     ]
 
 
+def explain(number, rng):
+    """A writing. Rating questions come from a background job, so there are none here."""
+    return {"text": f"People gather at stall {rng.randrange(1000)}.", "source": "The caption"}
+
+
 ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags, validator)}
-ANSWERS["regions"] = regions
+ANSWERS["regions"], ANSWERS["explain"] = regions, explain
 ANSWERS["rapid"] = validator  # One picture at a time, by the ordinary call.
 
 

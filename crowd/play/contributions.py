@@ -44,6 +44,7 @@ def _filling_gaps(item: Item, user: Visitor) -> list[Campaign]:
     """One campaign for each field that the page shows as empty, whatever its questions' state."""
     now = current(item)
     filled = {said.field for said in published_of(item)} - {"year", "place"}
+    filled |= {"note"}  # Explanations have an invitation of their own.
     filled |= {"year"} if now.year_from or now.year_to else set()
     filled |= {"place"} if now.latitude is not None else set()
     running = Campaign.objects.open_to(user).filter(

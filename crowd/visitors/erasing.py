@@ -47,6 +47,7 @@ def erase_account(*, user: User, password: str = "") -> None:
         start_job("visitors.forget", user_id=user.pk)
         start_job("curation.forget", user_id=user.pk)
         start_job("hybrids.forget", user_id=user.pk)
+        start_job("explanations.forget", user_id=user.pk)
 
 
 def forget(user_id: int) -> Iterator[Progress]:

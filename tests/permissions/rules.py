@@ -72,6 +72,7 @@ RULES = [
     (Rule(CURATORS, EVERYONE), ["items/<pk>/citation/", "items/<pk>/contributions/"]),
     (Rule(EVERYONE), ["search/picture*", "search/examples/"]),
     (Rule(set(), ACCOUNTS), ["collections/<slug>/gifts/"]),
+    (Rule(CURATORS, ACCOUNTS), ["items/<pk>/ask/"]),
     # Staff work on one collection, named in the address or in the body.
     (Rule(CURATORS, refusal="no longer waiting"), ["inbox/gifts/*"]),
     (Rule(CURATORS, refusal="You curate no collection"), ["POST campaigns/"]),
