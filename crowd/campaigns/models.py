@@ -1,4 +1,4 @@
-"""A campaign asks one question about each item. An offer leases it, and an answer moves it."""
+"""A campaign asks questions about items. An offer leases one, and an answer moves it."""
 
 import secrets
 from functools import cached_property
