@@ -21,6 +21,11 @@ def doubted(campaign: Campaign) -> int:
     return len(doubts.waiting(campaign)) if isinstance(campaign.game, Categories) else 0
 
 
+@register.filter
+def has_model_page(campaign: Campaign) -> bool:
+    return isinstance(campaign.game, Categories)
+
+
 def spot(x: float, y: float, **more: Any) -> dict[str, Any]:
     return {"x": along(x), "y": along(1 - y), **more}
 
