@@ -75,7 +75,7 @@ INSTALLED_APPS = [
     "crowd.play",
     "crowd.studio",
     "crowd.learning",
-    "crowd.explanations",
+    "crowd.reasons",
     "crowd.hybrids",
     "crowd.pairs",
     "crowd.rapid",
