@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "crowd.hybrids",
     "crowd.pairs",
     "crowd.rapid",
+    "crowd.explanations",
     "crowd.sample",
     *dict.fromkeys(path.partition(".")[0] for path in MORE_GAMES),  # for templates and scripts
 ]
