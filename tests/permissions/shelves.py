@@ -10,6 +10,7 @@ from PIL import Image
 
 from citystories.accounts.keys import issue_key
 from citystories.archive.models import Collection, Import, Item, Media, SearchText, Statement
+from citystories.archive.values.rights import STATEMENTS
 from citystories.curation.models import Gift, Report
 from citystories.explore.pictures.models import Zoom
 from citystories.harvest.models import Harvest
@@ -60,6 +61,7 @@ def make_shelf(people, *, is_private):
     item, *_others, given = [add_item(collection, n, word, unshown, file) for n in range(14)]
     Item.objects.filter(pk=given.pk).update(status="pending", creator="", record={})
     gift = Gift.objects.create(item=given, giver=invited, credit=word)
+    Item.objects.filter(pk=item.pk).update(rights_uri=STATEMENTS["cc0"].uri)
     Zoom.objects.create(media=item.cover).tiles.create(level=0, column=0, row=0, picture=b"")
     report = Report.objects.create(item=item, reason="mistake", message=unshown)
     suggestion = Statement.objects.create(item=item, field="tag", value=unshown, source="model")
