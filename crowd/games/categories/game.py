@@ -1,9 +1,9 @@
 """Values are `{key: bool}` and beliefs `{key: probability}`. A missing key was not asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from crowd.games.categories import influence
 from crowd.games.categories import settings as category_settings
+from crowd.games.categories.files import read_vocabulary
 from crowd.games.categories.forms import CategoriesForm
 from crowd.games.protocol import (
     MIN_AUDIT,
@@ -36,6 +37,8 @@ from mlcore.model.choice import DEFAULT_MODEL, predict_with
 from mlcore.model.examples import Examples
 from mlcore.standing import balanced_accuracy
 
+Verdicts = Callable[[int], Verdict]
+
 
 class Categories(Game):
     name = "categories"
@@ -45,11 +48,26 @@ class Categories(Game):
     settings_form = CategoriesForm
     template = "games/categories.html"
 
+    def __new__(cls, settings: dict[str, Any] | None = None, estimate: Any = None) -> "Categories":
+        """The settings say whether it is flat or a hierarchy, whichever class is called."""
+        from crowd.games.categories.hierarchy import Hierarchy
+
+        if settings is None or cls not in (Categories, Hierarchy):
+            return super().__new__(cls)
+        game = super().__new__(Hierarchy if settings.get("hierarchy") else Categories)
+        Game.__init__(game, settings, estimate)
+        return game
+
     @classmethod
     def configure(
         cls, wanted: dict[str, Any], *, current: dict[str, Any] | None, revision: int
     ) -> dict[str, Any]:
         return category_settings.configure(wanted, current=current, revision=revision)
+
+    @classmethod
+    def read_file(cls, file: IO[bytes], *, name: str, language: str = "") -> dict[str, Any]:
+        found = read_vocabulary(file, name=name, language=language)
+        return {"hierarchy": True, "categories": found["categories"]}
 
     @cached_property
     def categories(self) -> list[dict[str, Any]]:
@@ -75,6 +93,10 @@ class Categories(Game):
     def is_side(self) -> bool:
         """Whether its categories are yes/no questions, asked for another campaign's model."""
         return bool(self.settings.get("is_side"))
+
+    @property
+    def has_hybrids(self) -> bool:
+        return not self.is_side
 
     @property
     def transparency(self) -> str:
@@ -122,11 +144,14 @@ class Categories(Game):
         ]
         return [keys.get(name.casefold(), name) for name in names if name]
 
-    def clean(self, given: Any, *, revision: int | None = None, unsure: bool = False) -> Value:
+    def chosen(self, given: Any) -> set[str]:
         given = [given] if isinstance(given, str) else given
         if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
             raise ValidationError(_("The answer must be a list of categories."))
-        chosen = {self.key_of(name) for name in given}
+        return {self.key_of(name) for name in given}
+
+    def clean(self, given: Any, *, revision: int | None = None, unsure: bool = False) -> Value:
+        chosen = self.chosen(given)
         if unsure and not chosen:
             return {}
         if not self.multiple and len(chosen) != 1:
@@ -180,11 +205,11 @@ class Categories(Game):
 
     @property
     def chance(self) -> float:
-        return 0.5 if self.multiple else 1 / len(self.keys)
+        return 0.5 if self.kind == "multi" else 1 / len(self.keys)
 
     def grade(self, values: Sequence[Value], known: Sequence[Value]) -> float:
         said, truth = self.matrix(values), self.matrix(known)
-        return balanced_accuracy(said, truth, exclusive=not self.multiple)
+        return balanced_accuracy(said, truth, exclusive=self.kind == "single")
 
     def encode(self, value: Value) -> Any:
         """A value as `mlcore` takes it, or None if it says nothing on today's categories."""
@@ -224,10 +249,9 @@ class Categories(Game):
         codes = {identity: self.encode(value) for identity, value in codes.items()}
         encoded = [codes[id(value)] for value in values]
         kept = np.array([code is not None for code in encoded], dtype=bool)
-        table = np.array(
-            [code for code in encoded if code is not None], np.int8 if self.multiple else np.int64
-        )
-        table = table.reshape(-1, len(self.keys)) if self.multiple else table
+        is_multi = self.kind == "multi"
+        table = np.array([c for c in encoded if c is not None], np.int8 if is_multi else np.int64)
+        table = table.reshape(-1, len(self.keys)) if is_multi else table
         return Votes(question[kept], volunteer[kept], table, weight[kept])
 
     def answers(self, votes: Sequence[Vote]) -> list[Answer]:
@@ -236,6 +260,37 @@ class Categories(Game):
             for vote in votes
             if (code := self.encode(vote.value)) is not None
         ]
+
+    def known_for_fit(self, values: Sequence[Value | None]) -> NDArray[np.float64]:
+        """This and the next two translate to the estimator and back. Flat categories need none."""
+        return self.matrix(values)
+
+    def model_for_fit(self, proba: NDArray[np.float64]) -> NDArray[np.float64]:
+        return proba
+
+    def from_fit(self, proba: NDArray[np.float64]) -> NDArray[np.float64]:
+        return proba
+
+    def merged(
+        self, merger: Merger, votes: Sequence[Vote], prior: Belief | None, topic: int
+    ) -> NDArray[np.float64]:
+        model = None if (row := self.row(prior)) is None else self.model_for_fit(np.array(row))
+        return self.from_fit(merger.belief(self.answers(votes), model, topic))
+
+    def verdicts(
+        self, merger: Merger, proba: Any, people: Any, disagreement: Any, rule: StoppingRule
+    ) -> Verdicts:
+        """By row of `proba`."""
+        states, wanted = rule.verdicts(merger, proba, people)
+        confidence = np.asarray(merger.confidence(proba))
+        worths = np.asarray(worth(merger, proba, people, disagreement))
+        return lambda i: Verdict(
+            self.belief_of(proba[i]),
+            float(confidence[i]),
+            str(states[i]),
+            int(wanted[i]),
+            float(worths[i]),
+        )
 
     def judge(
         self,
@@ -248,15 +303,8 @@ class Categories(Game):
         disagreement: float,
         rule: StoppingRule,
     ) -> Verdict:
-        proba = self.merger.belief(self.answers(votes), self.row(prior), topic)
-        state, wanted = rule.verdict(self.merger, proba, people)
-        return Verdict(
-            self.belief_of(proba),
-            float(self.merger.confidence(proba)),
-            state,
-            int(wanted),
-            float(worth(self.merger, proba, people, disagreement)),
-        )
+        proba = self.merged(self.merger, votes, prior, topic)[None]
+        return self.verdicts(self.merger, proba, np.array([people]), disagreement, rule)(0)
 
     def ruled(self, ruling: Belief) -> Verdict | None:
         if self.hybrid != SWITCHING or ruling.keys() != set(self.keys):
@@ -273,8 +321,8 @@ class Categories(Game):
             n_items=len(evidence.priors),
             n_workers=evidence.volunteer_count,
             n_labels=len(self.keys),
-            model=model,
-            known=self.matrix(evidence.known),
+            model=self.model_for_fit(model),
+            known=self.known_for_fit(evidence.known),
             audit=evidence.audit,
             topics=evidence.topic if (evidence.topic >= 0).any() else None,
             method=self.settings["method"],
@@ -283,25 +331,16 @@ class Categories(Game):
         # Hand-picked known answers calibrate, but only a random sample can vouch for the whole.
         verified = bool(fitted.verified and evidence.audit.sum() >= MIN_AUDIT)
         estimate = {**fitted.shared, "verified": verified}
-        merger, proba, people = Merger(estimate), fitted.proba, evidence.people
+        merger, proba, people = Merger(estimate), self.from_fit(fitted.proba), evidence.people
         for index, votes in influence.influenced_questions(evidence, fitted.worker):
             prior, topic = evidence.priors[index], int(evidence.topic[index])
-            proba[index] = merger.belief(self.answers(votes), self.row(prior), topic)
-        states, wanted = rule.verdicts(merger, proba, people)
-        confidence = np.asarray(merger.confidence(proba))
-        worths = np.asarray(worth(merger, proba, people, evidence.disagreement))
+            proba[index] = self.merged(merger, votes, prior, topic)
         return Refit(
             estimate=estimate,
-            verdict=lambda i: Verdict(
-                self.belief_of(proba[i]),
-                float(confidence[i]),
-                str(states[i]),
-                int(wanted[i]),
-                float(worths[i]),
-            ),
-            crowd_alone=lambda i: self.belief_of(fitted.crowd[i]),
+            verdict=self.verdicts(merger, proba, people, evidence.disagreement, rule),
+            crowd_alone=lambda i: self.belief_of(self.from_fit(fitted.crowd[i])),
             model_alone=lambda i: (
-                None if np.isnan(model[i, 0]) else self.belief_of(fitted.model[i])
+                None if np.isnan(model[i, 0]) else self.belief_of(self.from_fit(fitted.model[i]))
             ),
             reliability=fitted.worker,
             skill=fitted.skill,
@@ -322,7 +361,7 @@ class Categories(Game):
             category_vectors=lesson.prompts,
             labels=self.matrix(lesson.targets).astype(np.float32),
             weights=lesson.weights.astype(np.float32),
-            multi=self.multiple,
+            multi=self.kind == "multi",
             features=with_tone(lesson.features, lesson.texts.catalogue)
             if self.hybrid == LOOP
             else lesson.features,

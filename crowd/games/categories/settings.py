@@ -3,6 +3,8 @@
 {"multiple": true, "method": "bayes", "fusion": "auto", "model": "default",
  "hybrid": "joint", "transparency": "off", "is_side": false,
  "categories": [{"key", "name", "description", "added": revision, "retired": false}]}
+
+A hierarchy also has "hierarchy": true, "short_list": true, and each category's "parents": [keys].
 """
 
 from itertools import count
@@ -13,11 +15,13 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from crowd.games.categories.parents import link_parents
 from mlcore.crowd import FUSIONS, METHODS
 from mlcore.hybrids.choosing import HYBRIDS, JOINT
 from mlcore.model.choice import DEFAULT_MODEL, MODELS
 
 MAX_CATEGORIES = 200
+MAX_IN_HIERARCHY = 500
 MAX_NAME = 80
 MAX_DESCRIPTION = 400
 OFF, GUESS, CONFIDENCE = TRANSPARENCY = ("off", "guess", "confidence")
@@ -54,11 +58,18 @@ def configure(
     settings = {"multiple": True, "method": "bayes", "fusion": "auto", "model": DEFAULT_MODEL}
     settings |= {"hybrid": JOINT, "transparency": OFF, "is_side": False}
     settings.update(current or {})
-    if unknown := set(wanted) - {*settings, "categories"}:
+    if unknown := set(wanted) - {*settings, "categories", "hierarchy", "short_list"}:
         raise ValidationError(_("There is no setting “%s”.") % min(unknown))
     settings.update(wanted)
     options = {"multiple": (True, False), "method": METHODS, "fusion": FUSIONS, "model": MODELS}
     options |= {"hybrid": HYBRIDS, "transparency": TRANSPARENCY, "is_side": (True, False)}
+    entries = settings.get("categories", default_categories())
+    if is_hierarchy := wants_hierarchy(settings):
+        settings = {"short_list": True, **settings, "hierarchy": True}
+        options |= {"short_list": (True, False), "is_side": (False,)}
+        options |= {"hybrid": (JOINT,), "transparency": (OFF,)}
+    else:
+        settings = {name: settings[name] for name in options}
     for name, choices in options.items():
         if settings[name] not in list(choices):
             raise ValidationError(
@@ -67,15 +78,34 @@ def configure(
             )
     if current and settings["is_side"] != current.get("is_side", False):
         raise ValidationError(_("Whether a campaign asks side questions cannot be changed."))
-    entries = settings.get("categories", default_categories())
-    if not isinstance(entries, list) or len(entries) > MAX_CATEGORIES:
-        raise ValidationError(_("Give a list of at most %d categories.") % MAX_CATEGORIES)
+    most = MAX_IN_HIERARCHY if is_hierarchy else MAX_CATEGORIES
+    if not isinstance(entries, list) or sum(not is_retired(entry) for entry in entries) > most:
+        raise ValidationError(_("Give a list of at most %d categories.") % most)
     earlier = current["categories"] if current else []
     settings["categories"] = merge_categories(map(read_entry, entries), earlier, revision)
+    if is_hierarchy:
+        link_parents(settings["categories"], entries, earlier)
     active = [category for category in settings["categories"] if not category["retired"]]
     if len(active) < (1 if settings["multiple"] else 2):
         raise ValidationError(_("Volunteers need at least two categories to choose between."))
     return settings
+
+
+def wants_hierarchy(settings: dict[str, Any]) -> bool:
+    """To name a parent is enough."""
+    entries = settings.get("categories")
+    return (
+        bool(settings["hierarchy"])
+        if "hierarchy" in settings
+        else (
+            isinstance(entries, list)
+            and any(isinstance(e, dict) and e.get("parents") for e in entries)
+        )
+    )
+
+
+def is_retired(entry: Any) -> bool:
+    return isinstance(entry, dict) and bool(entry.get("retired"))
 
 
 def read_entry(entry: Any) -> dict[str, Any]:
@@ -97,7 +127,7 @@ def read_entry(entry: Any) -> dict[str, Any]:
         "key": str(entry.get("key") or ""),
         "name": name,
         "description": description,
-        "retired": bool(entry.get("retired")),
+        "retired": is_retired(entry),
     }
 
 
