@@ -10,7 +10,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import IO, Any, ClassVar, NamedTuple
 
 import numpy as np
 from django import forms
@@ -165,6 +165,11 @@ class Game(ABC):
     ) -> dict[str, Any]:
         """Check what staff entered, and give the settings to store as number `revision`."""
 
+    @classmethod
+    def read_file(cls, file: IO[bytes], *, name: str, language: str = "") -> dict[str, Any]:
+        """Settings for `configure`, from a file of categories."""
+        raise ValidationError(_("This game takes no categories from a file."))
+
     @property
     @abstractmethod
     def shape(self) -> list[str]:
@@ -174,6 +179,11 @@ class Game(ABC):
     def options(self) -> dict[str, str]:
         """Where answers are picked from a list: its names, by their keys in a belief."""
         return {}
+
+    @property
+    def data(self) -> Any:
+        """JSON for its script, as `#game-data`: once on a page, however many controls it has."""
+        return None
 
     @property
     def verified(self) -> bool:
@@ -191,9 +201,22 @@ class Game(ABC):
     def card(self, context: Context, prior: Belief | None) -> Any:
         """An offer's `ask`: what the controls need of one question. It must not betray gold.
 
-        `prior` is None unless the offer was drawn to show it: see `transparency`.
+        `prior` is None unless the game `is_guided`, or the offer was drawn to show it: see
+        `transparency`.
         """
         return None
+
+    def step(self, context: Context, prior: Belief | None, so_far: list[Any]) -> Any:
+        """In a round that leads up to the answer: the `ask` that follows these replies."""
+        return self.card(context, prior)
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether the model shapes every offer, gold and quiz too. Staff still label blind.
+
+        The answers then hold the model's opinion, so the game must not weigh it in again.
+        """
+        return False
 
     def without(self, field: str) -> dict[str, Any]:
         """The settings under which `card` tells nothing of an item's field: it has become gold."""
@@ -316,6 +339,11 @@ class Game(ABC):
     def prompts(self) -> list[tuple[str, str]]:
         """Names and descriptions that the model compares pictures with."""
         return []
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        """Those of them that are explained to volunteers before they play."""
+        return self.prompts
 
     def predict(self, lesson: Lesson) -> list[Prediction]:
         """Train, and predict each question with a model that did not train on it."""

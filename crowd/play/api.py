@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from citystories.accounts.permissions import MayPlay, person
 from crowd.campaigns.models import Campaign
 from crowd.play import turns
+from crowd.play.steps import next_step
 
 AHEAD = OpenApiParameter(
     "ahead", bool, description="Also lease the offer after the next, to preload its photo."
@@ -90,8 +91,20 @@ class SkipSerializer(serializers.Serializer):
     broken = serializers.BooleanField(default=False, help_text="The photo did not load.")
 
 
+class StepSerializer(serializers.Serializer):
+    so_far = serializers.ListField(
+        child=serializers.JSONField(),
+        max_length=100,
+        help_text='All replies in this round: `[{"question": "is:building", "reply": "yes"}]`.',
+    )
+
+
+class NextStepSerializer(serializers.Serializer):
+    ask = serializers.JSONField(allow_null=True, help_text="As the offer's, after these replies.")
+
+
 # Building a serializer's fields costs more than using them, and validating changes nothing in it.
-ANSWER, SKIP = AnswerSerializer(), SkipSerializer()
+ANSWER, SKIP, STEP = AnswerSerializer(), SkipSerializer(), StepSerializer()
 
 
 def hand_size(request: Request) -> int:
@@ -139,6 +152,14 @@ class Answer(Move):
         return Response(reply(outcome))
 
 
+class Step(Move):
+    @extend_schema(request=StepSerializer, responses=NextStepSerializer, tags=["play"])
+    def post(self, request: Request, token: str) -> Response:
+        """What to ask next, in a game that leads up to its answer. Nothing is stored."""
+        given = STEP.run_validation(request.data)
+        return Response({"ask": next_step(token=token, volunteer=person(request), **given)})
+
+
 class Skip(Move):
     @extend_schema(
         request=SkipSerializer, responses=OutcomeSerializer, parameters=[AHEAD], tags=["play"]
@@ -184,6 +205,7 @@ class Practice(Move):
 
 urlpatterns = [
     path("offers/<slug:token>/answer/", Answer.as_view(), name="api-answer"),
+    path("offers/<slug:token>/step/", Step.as_view(), name="api-step"),
     path("offers/<slug:token>/skip/", Skip.as_view(), name="api-skip"),
     path("offers/<slug:token>/undo/", Undo.as_view(), name="api-undo"),
     path("offers/<slug:token>/dispute/", Dispute.as_view(), name="api-dispute"),

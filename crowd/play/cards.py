@@ -23,9 +23,10 @@ def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
     if not tokens:
         return []
     columns = any(name.startswith("column:") for name in campaign.shown)
+    guess = "q.prior" if campaign.game.is_guided else "CASE WHEN o.shows_guess THEN o.guess END"
     found = sql.rows(
         "SELECT o.token, o.revision, i.cover_id, i.title, i.description, q.context,"
-        f" CASE WHEN o.shows_guess THEN o.guess END, {'i.record' if columns else 'NULL'}"
+        f" {guess}, {'i.record' if columns else 'NULL'}"
         " FROM campaigns_offer o"
         " JOIN campaigns_question q ON q.id = o.question_id JOIN archive_item i ON i.id = q.item_id"
         f" WHERE o.token IN ({', '.join(['%s'] * len(tokens))})",
