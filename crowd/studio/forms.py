@@ -74,12 +74,13 @@ class CampaignForm(forms.ModelForm[Campaign]):
             "deadline": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         }
 
-    def __init__(self, data: QueryDict | None, *, campaign: Campaign) -> None:
+    def __init__(self, data: QueryDict | None, files: Any = None, *, campaign: Campaign) -> None:
         """`campaign` is unsaved in the wizard's first step."""
         super().__init__(
             data, instance=copy(campaign), initial={"revision_seen": campaign.revision}
         )
         self.own = campaign.game.settings_form(data, initial=campaign.settings)
+        self.own.files = files or self.own.files
         self.own_more: tuple[str, ...] = getattr(self.own, "MORE", ())
         columns = campaign.collection.columns
         fields: dict[str, Any] = self.fields

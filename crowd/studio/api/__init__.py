@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from crowd.studio.api import campaigns, labelling, reports, review
+from crowd.studio.api import campaigns, categories, labelling, reports, review
 
 campaign = [
     path("", campaigns.OneCampaign.as_view()),
@@ -10,6 +10,7 @@ campaign = [
     path("pause/", campaigns.Pause.as_view()),
     path("finish/", campaigns.Finish.as_view()),
     path("preview/", campaigns.Preview.as_view()),
+    path("categories/import/", categories.CategoriesFile.as_view()),
     path("labels/", labelling.Labels.as_view()),
     path("labels/next/", labelling.NextLabel.as_view()),
     path("labels/column/", labelling.LabelColumn.as_view()),

@@ -49,7 +49,7 @@ def new(request: HttpRequest) -> HttpResponse:
         if (game_name, scope) == (DEFAULT_GAME, ""):
             return redirect("studio:home")
         return redirect(f"{reverse('studio:new')}?collection={collection.slug}")
-    form = CampaignForm(request.POST or None, campaign=draft)
+    form = CampaignForm(request.POST or None, request.FILES, campaign=draft)
     if form.is_valid():
         try:
             made = lifecycle.create_campaign(
@@ -84,7 +84,7 @@ def second_step(draft: Campaign) -> str:
 
 @campaign_page
 def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    form = CampaignForm(request.POST or None, campaign=campaign)
+    form = CampaignForm(request.POST or None, request.FILES, campaign=campaign)
     is_draft = campaign.status == Campaign.Status.DRAFT
     if form.is_valid():
         try:

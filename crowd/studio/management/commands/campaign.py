@@ -44,7 +44,12 @@ class Command(commands.Command):
         create.add_argument("--follows", default="", metavar="SLUG[:KEY]", help="a campaign")
         create.add_argument("--settings", type=json.loads, metavar="JSON", help="the game's own")
         create.add_argument("--title", default="", help="default: the collection's")
-        create.add_argument("--categories", metavar="a,b,c", help="default: the usual five")
+        listed = create.add_mutually_exclusive_group()
+        listed.add_argument("--categories", metavar="a,b,c", help="default: the usual five")
+        listed.add_argument(
+            "--categories-file", type=Path, metavar="FILE", help="a hierarchy: SKOS or a table"
+        )
+        create.add_argument("--language", default="", metavar="CODE", help="of that file's names")
         create.add_argument("--single", action="store_true", help="one category for each item")
         known = create.add_mutually_exclusive_group()
         known.add_argument("--gold", type=Path, metavar="FILE", help="known answers: item,label")
@@ -86,6 +91,9 @@ class Command(commands.Command):
         if options["categories"] is not None:
             names = options["categories"].split(",")
             settings["categories"] = [name for name in names if name.strip()]
+        if (path := options["categories_file"]) and (game := GAMES.get(options["game"])):
+            with path.open("rb") as file:
+                settings |= game.read_file(file, name=path.name, language=options["language"])
         seconds = options["min_seconds"]
         if seconds is not None and not seconds >= 0:  # nor NaN
             raise CommandError("--min-seconds must be 0 or more.")
