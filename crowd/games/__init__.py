@@ -10,10 +10,11 @@ from crowd.games.protocol import Game
 from crowd.games.rapid import Rapid
 from crowd.games.regions import Regions
 from crowd.games.tags import Tags
+from crowd.games.twenty import TwentyQuestions
 from crowd.games.validator import Validator
 from crowd.games.year import YearFinder
 
-OWN = (Categories, YearFinder, Location, Tags, Validator, Rapid, Regions, Explain)
+OWN = (Categories, YearFinder, Location, Tags, Validator, Rapid, TwentyQuestions, Regions, Explain)
 GAMES: dict[str, type[Game]] = {
     game.name: game for game in (*OWN, *map(import_string, settings.MORE_GAMES))
 }

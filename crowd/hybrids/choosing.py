@@ -58,14 +58,14 @@ WORDING = {
 
 
 def game_of(campaign: Campaign) -> Categories:
-    if not isinstance(campaign.game, Categories) or campaign.game.is_side:
-        raise ValidationError(_("This is for campaigns that sort items into categories."))
+    if not isinstance(campaign.game, Categories) or not campaign.game.has_hybrids:
+        raise ValidationError(_("This is for campaigns that sort items into flat categories."))
     return campaign.game
 
 
 def uses(campaign: Campaign, hybrid: str) -> bool:
     game = campaign.game
-    return isinstance(game, Categories) and not game.is_side and game.hybrid == hybrid
+    return isinstance(game, Categories) and game.has_hybrids and game.hybrid == hybrid
 
 
 def require(campaign: Campaign, hybrid: str) -> None:

@@ -62,7 +62,7 @@ def validate(campaign: Campaign) -> None:
             pks.append(pk)
             priors.append(prior)
             labels.append(final if known is None else known)
-    chances = chance_wrong(game.matrix(priors), game.matrix(labels), multi=game.multiple)
+    chances = chance_wrong(game.matrix(priors), game.matrix(labels), multi=game.kind == "multi")
     with transaction.atomic():
         doubts_in(campaign).filter(outcome="").delete()
         settled = dict(doubts_in(campaign).values_list("pk", "label"))

@@ -21,7 +21,7 @@ def hybrid_name(campaign: Campaign) -> str:
     """Empty for a campaign that has no such choice."""
     game = campaign.game
     return (
-        str(WORDING[game.hybrid].name) if isinstance(game, Categories) and not game.is_side else ""
+        str(WORDING[game.hybrid].name) if isinstance(game, Categories) and game.has_hybrids else ""
     )
 
 

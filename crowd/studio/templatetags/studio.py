@@ -33,6 +33,14 @@ def likeliest(shares: dict[str, float], least: float = 0.1) -> list[tuple[str, f
 
 
 @register.filter
+def commonest(categories: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """All of them, unless they would fill the page."""
+    if len(categories) <= 30:
+        return categories
+    return sorted((row for row in categories if row["items"]), key=lambda row: -row["items"])[:15]
+
+
+@register.filter
 def pick(mapping: dict[str, Any] | None, key: str) -> Any:
     return (mapping or {}).get(key)
 
