@@ -2,7 +2,7 @@ import io
 import json
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, execute_from_command_line
 
 from crowd.campaigns.models import Campaign
 
@@ -53,3 +53,11 @@ def test_a_failed_creation_says_why_and_leaves_nothing(
     with pytest.raises(CommandError, match=message):
         campaign("create", "sea", *arguments)
     assert not Campaign.objects.exists()
+
+
+def test_a_games_settings_can_be_typed_on_the_command_line(make_collection, monkeypatch):
+    monkeypatch.setattr("django.db.connections.close_all", lambda: None)
+    make_collection(2)
+    typed = 'citystories campaign create sea --collection town --options {"hybrid":"loop"}'
+    execute_from_command_line(typed.split())
+    assert Campaign.objects.get().game.hybrid == "loop"

@@ -42,7 +42,8 @@ class Command(commands.Command):
             "--scope", default="", metavar="QUERY", help="a search: q=mill&decade=1910"
         )
         create.add_argument("--follows", default="", metavar="SLUG[:KEY]", help="a campaign")
-        create.add_argument("--settings", type=json.loads, metavar="JSON", help="the game's own")
+        # Not `--settings`, which Django takes for the name of its own module.
+        create.add_argument("--options", type=json.loads, metavar="JSON", help="the game's own")
         create.add_argument("--title", default="", help="default: the collection's")
         listed = create.add_mutually_exclusive_group()
         listed.add_argument("--categories", metavar="a,b,c", help="default: the usual five")
@@ -83,9 +84,9 @@ class Command(commands.Command):
             self.stdout.write(f"{campaign.slug} is {campaign.status}.")
 
     def create(self, options: dict[str, Any]) -> None:
-        settings = options["settings"] or {}
+        settings = options["options"] or {}
         if not isinstance(settings, dict):
-            raise CommandError('--settings must be a JSON object: {"name": "value"}.')
+            raise CommandError('--options must be a JSON object: {"name": "value"}.')
         if options["single"]:
             settings["multiple"] = False
         if options["categories"] is not None:
