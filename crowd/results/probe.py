@@ -31,7 +31,8 @@ class ProbeProgress(NamedTuple):
 def start_probe(
     *, campaign: Campaign, by: User | None, items: int = USUAL_ITEMS, people: int = FEWEST_RATERS
 ) -> None:
-    categories_game(campaign)
+    if categories_game(campaign).is_side:
+        raise ValidationError(_("Side questions take no probe."))
     if not (FEWEST_ITEMS <= items <= MOST_ITEMS and FEWEST_RATERS <= people <= MOST_RATERS):
         raise ValidationError(
             _("A probe asks %(people)s people about %(items)s items.")
@@ -53,6 +54,8 @@ def start_probe(
 
 def end_probe(*, campaign: Campaign, by: User | None) -> None:
     """Its answers stay, as ordinary ones."""
+    if not probe_progress(campaign):
+        return
     pks = list(all_questions(campaign).filter(min_answers__gt=0).values_list("pk", flat=True))
     with transaction.atomic():
         ask_at_least(campaign, pks, 0)
@@ -66,6 +69,8 @@ def ask_at_least(campaign: Campaign, pks: list[int], people: int) -> None:
 
 
 def probe_progress(campaign: Campaign) -> ProbeProgress | None:
+    if campaign.settings.get("is_side"):  # There, `min_answers` puts labelled items first.
+        return None
     found = (
         all_questions(campaign)
         .filter(min_answers__gt=0)
