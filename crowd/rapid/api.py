@@ -137,8 +137,10 @@ class Finish(play.Move):
     @extend_schema(request=RapidReportSerializer, responses=RapidOutcomeSerializer, tags=["play"])
     def post(self, request: Request, token: str) -> Response:
         """Report a rapid round. Sending it again changes nothing, so it is safe to retry."""
+        theirs = Round.objects.filter(participation__volunteer=person(request))
+        played = get_object_or_404(theirs, token=token)
         report = RapidReportSerializer().run_validation(request.data)
-        return Response(finishing.finish(token=token, volunteer=person(request), **report))
+        return Response(finishing.finish(played=played, **report))
 
 
 urlpatterns = [

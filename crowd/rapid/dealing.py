@@ -72,7 +72,7 @@ def deal(
                 "pk", "context"
             )
         )
-        category = asked[held[0].question_id]
+        category = str(asked[held[0].question_id])
         held = [offer for offer in held if asked[offer.question_id] == category]
         if may_lease:
             held += more_about(category, status, PICTURES[pace] - len(held))

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from citystories.accounts.models import User
 from crowd.campaigns import answers, leases
 from crowd.campaigns.leases import Held
 from crowd.campaigns.models import Offer, Participation, Purpose
@@ -36,8 +35,7 @@ UNANSWERED = (Offer.State.OPEN, Offer.State.EXPIRED)
 
 def finish(
     *,
-    token: str,
-    volunteer: User,
+    played: Round,
     shown: Sequence[Mapping[str, Any]],
     until: float,
     taps: Sequence[float] = (),
@@ -45,11 +43,10 @@ def finish(
     broken: Collection[str] = (),
 ) -> dict[str, Any]:
     """A stream reports its `taps`, and a grid what was `picked`. Gives the outcome."""
-    theirs = Round.objects.filter(participation__volunteer=volunteer)
-    campaign = get_object_or_404(theirs, token=token).participation.campaign
+    volunteer, campaign = played.participation.volunteer, played.participation.campaign
     with transaction.atomic():
         status = turns.admitted(take_seat(volunteer=volunteer, campaign=campaign))
-        played = get_object_or_404(theirs, token=token)
+        played = get_object_or_404(Round, pk=played.pk)  # Again, now that it is their turn.
         if played.outcome is not None:
             return dict(played.outcome)
         check_report(played, shown, until=until, taps=taps, picked=picked, broken=broken)

@@ -62,7 +62,8 @@ def fit(looks: Looks, *, known: Floats, category: Ints, volunteers: int, categor
     rater = looks.volunteer * len(PACES) + looks.pace
 
     def by_rater(values: Floats) -> Floats:
-        return np.bincount(rater, values, volunteers * len(PACES)).reshape(volunteers, len(PACES))
+        sums = np.bincount(rater, values, volunteers * len(PACES)).astype(np.float64)
+        return sums.reshape(volunteers, len(PACES))
 
     for _round in range(_ROUNDS):
         own = rates[looks.volunteer, looks.pace]

@@ -57,7 +57,7 @@ def test_what_people_tap_for_is_exported(
     page = signed_in(open_page(live_server.url), archivist)
     page.goto("/studio/new/?collection=town&game=rapid")
     page.get_by_label("Name of the campaign").fill("Town")
-    page.get_by_label("What should volunteers look for?").fill("object: one thing")
+    page.get_by_label("Things to find").fill("object: one thing")
     page.get_by_text("More: accuracy").click()
     page.get_by_label("Seconds that an answer must take").fill("0")
     page.get_by_role("button", name="Continue").click()

@@ -192,3 +192,21 @@ def test_a_retired_category_is_asked_no_more(make_rapid, viewer, run_jobs):
     for wrong in ({"categories": []}, {"categories": "x"}, {"multiple": 2}, {"pace": 100}):
         with pytest.raises(ValidationError):
             update_campaign(campaign=campaign, by=None, settings=wrong)
+
+
+def test_drumming_along_finds_nothing(make_rapid, viewer):
+    campaign = make_rapid(items=48)
+    person = viewer(campaign)
+    person.send(person.deal(), taps=list(range(378, 17_000, 350)))
+    beliefs = [question.belief["yes"] for question in campaign.questions.all()]
+    assert max(beliefs) < 0.5
+
+
+def test_an_ordinary_answer_is_taken_but_cannot_name_its_own_weight(make_rapid, player):
+    campaign = make_rapid(items=2)
+    person = player(campaign)
+    assert person.client.get("/api/v1/campaigns/town/").json()["game"] == "rapid"
+    offer = person.offer()
+    assert person.move(offer, "answer", value={"mark": 9}).status_code == 400
+    person.answer(offer, "yes")
+    assert campaign.answers.get().value == {"mark": 1}

@@ -77,13 +77,13 @@ class Rapid(Game):
         return rapid_settings.configure(wanted, current=current, revision=revision)
 
     @cached_property
-    def categories(self) -> dict[str, dict[str, Any]]:
+    def by_key(self) -> dict[str, dict[str, Any]]:
         return {category["key"]: category for category in self.settings["categories"]}
 
     @cached_property
     def cascade(self) -> list[str]:
         """The keys that are asked: the commonest first, and as listed until that is known."""
-        asked = [key for key, category in self.categories.items() if not category["retired"]]
+        asked = [key for key, category in self.by_key.items() if not category["retired"]]
         return sorted(asked, key=lambda key: -self.share_of(key))
 
     def share_of(self, key: str) -> float:
@@ -98,11 +98,11 @@ class Rapid(Game):
             yield from (Ask(pk, key[-80:], key) for key in self.cascade)
 
     def card(self, context: Context, prior: Belief | None) -> Any:
-        note = self.categories[context]["description"]
+        note = self.by_key[context]["description"]
         return {"category": context, "claim": self.describe(context), "note": note}
 
     def describe(self, context: Context) -> str:
-        return _("Does it show “%(name)s”?") % self.categories[context]
+        return _("Does it show “%(name)s”?") % self.by_key[context]
 
     def read_cell(self, text: str) -> Any:
         return text
@@ -120,7 +120,7 @@ class Rapid(Game):
 
     def stated(self, value: Value, context: Context) -> list[Any]:
         is_found = is_yes(value) and context in self.cascade
-        return [self.categories[context]["name"]] if is_found else []
+        return [self.by_key[context]["name"]] if is_found else []
 
     def closeness(self, value: Value, known: Value) -> float:
         return float(is_yes(value) == is_yes(known))
@@ -169,7 +169,7 @@ class Rapid(Game):
         return self.verdict(context, *looks.stand(self.share_of(context), evidence, people, rule))
 
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
-        numbers = {key: number for number, key in enumerate(self.categories)}
+        numbers = {key: number for number, key in enumerate(self.by_key)}
         category = np.array([numbers[key] for key in evidence.contexts], dtype=np.int64)
         known = np.array([value["mark"] if value else np.nan for value in evidence.known], float)
         paces = np.array([pace_of(value) for value in evidence.values], dtype=np.int64)

@@ -49,7 +49,7 @@ class RapidForm(forms.Form):
     MORE = ("multiple",)
 
     categories = CategoryLines(
-        label=gettext_lazy("What should volunteers look for?"),
+        label=gettext_lazy("Things to find"),
         help_text=gettext_lazy(
             "One thing on each line, which shows at a glance. You can add a hint after a colon,"
             " as in “horse: statues count too”."
