@@ -18,7 +18,8 @@ from citystories.archive.embeddings import (
 )
 from citystories.archive.models import Media
 from citystories.jobs.registry import Progress
-from crowd.campaigns.models import Campaign, Question
+from crowd.campaigns.models import Campaign
+from crowd.results.inputs import questions_among
 from crowd.results.models import Report
 
 __all__ = ["embed", "embeddings", "is_enabled", "picture_vectors", "prompt_vectors"]
@@ -71,9 +72,10 @@ def embed(campaign: Campaign) -> Iterator[Progress]:
 def picture_vectors(campaign: Campaign, pks: list[int]) -> NDArray[np.float16] | None:
     """A row for each of these questions, NaN where it has no embedding; None if none has one."""
     position = {pk: index for index, pk in enumerate(pks)}
-    stored = Question.objects.filter(
-        campaign=campaign, item__cover__embeddings__encoder=settings.ENCODER
-    ).values_list("pk", "item__cover__embeddings__vector")
+    questions = questions_among(campaign, pks)
+    stored = questions.filter(item__cover__embeddings__encoder=settings.ENCODER).values_list(
+        "pk", "item__cover__embeddings__vector"
+    )
     table = None
     for pk, vector in stored.iterator():
         if vector and pk in position:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -11,14 +12,23 @@ from citystories.archive.models import Statement
 from citystories.archive.models.statements import value_text
 from crowd.campaigns.models import Campaign, Question
 from mlcore.model.examples import Texts
+from mlcore.model.reasons import Reason
 from mlcore.model.sights import describe
+
+FEW = 500
+
+
+def questions_among(campaign: Campaign, pks: list[int]) -> QuerySet[Question]:
+    """These, and perhaps more: a long list of ids is slower than reading all."""
+    return campaign.questions.filter(pk__in=pks) if len(pks) <= FEW else campaign.questions.all()
 
 
 def texts_of(campaign: Campaign, pks: list[int], pictures: NDArray[np.float16] | None) -> Texts:
     subjects = ["item__subjects"] if may_read_subjects(campaign) else []
     columns = "item", "item__title", "item__description", *subjects, "item__reading__topics"
-    found = {pk: parts for pk, *parts in campaign.questions.values_list("pk", *columns)}
-    tags = accepted_tags(campaign)
+    questions = questions_among(campaign, pks)
+    found = {pk: parts for pk, *parts in questions.values_list("pk", *columns)}
+    tags = accepted_tags(campaign, questions)
     catalogue, entities, topics = [], [], []
     for pk in pks:
         item, *written, linked = found.get(pk, [0, ""])
@@ -38,10 +48,10 @@ def may_read_subjects(campaign: Campaign) -> bool:
     return "subjects" in campaign.shown or not catalogued.exists()
 
 
-def accepted_tags(campaign: Campaign) -> dict[int, list[str]]:
+def accepted_tags(campaign: Campaign, questions: QuerySet[Question]) -> dict[int, list[str]]:
     """By item. What was accepted in bulk never trains, and nor do the campaign's own results."""
     accepted = Statement.objects.filter(
-        item__collection=campaign.collection_id,
+        item__in=questions.values("item"),
         field="tag",
         status=Statement.Status.ACCEPTED,
         bulk=False,
@@ -50,6 +60,12 @@ def accepted_tags(campaign: Campaign) -> dict[int, list[str]]:
     for item, value in accepted.order_by("pk").values_list("item", "value"):
         tags[item].append(value_text(value))
     return tags
+
+
+def reasons_of(campaign: Campaign) -> list[Reason]:
+    keys = list(campaign.game.options)
+    told = campaign.reasons.filter(category__in=keys).values_list("source", "folded", "category")
+    return [Reason(source, term, keys.index(key)) for source, term, key in told]
 
 
 def cover_of(question_id: int) -> Image.Image | None:

@@ -16,7 +16,7 @@ from crowd.games.protocol import Lesson, Prediction, Value
 from crowd.results.embedding import picture_vectors, prompt_vectors
 from crowd.results.evidence import Snapshot, read_evidence
 from crowd.results.features import side_features
-from crowd.results.inputs import cover_of, texts_of
+from crowd.results.inputs import cover_of, reasons_of, texts_of
 from crowd.results.models import Report
 from crowd.results.refit import rest_after
 from crowd.results.verdicts import with_verdicts
@@ -85,19 +85,17 @@ def put_forward(
         newer = embeddings().filter(pk__gt=rival.embedded_through).values("media")
         unseen = set(campaign.questions.filter(item__cover__in=newer).values_list("pk", flat=True))
         changes = [(pk, old, new) for pk, old, new in changes if old is None or pk in unseen]
+    moved = [(pk, new) for pk, old, new in changes if has_moved(campaign, old, new.belief)]
     number = (campaign.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
     sql.run_in_batches(
         "UPDATE campaigns_question SET prior = %s, prior_version = %s, prior_fold = %s,"
         " disagreement = %s WHERE id = %s",
-        (
-            (sql.dumps(new.belief), number, new.fold, new.disagreement, pk)
-            for pk, old, new in changes
-            if has_moved(campaign, old, new.belief)
-        ),
+        ((sql.dumps(new.belief), number, new.fold, new.disagreement, pk) for pk, new in moved),
     )
+    has_spoken = arrays and (moved or not outcome.is_lost)
     keep_version(
         campaign,
-        arrays=arrays,
+        arrays={**arrays, "keys": np.array(list(game.options))} if has_spoken else {},
         number=number,
         model=game.settings.get("model", ""),
         recipe=recipe,
@@ -123,6 +121,7 @@ def lesson_of(campaign: Campaign, snapshot: Snapshot | None = None) -> Lesson:
         prompts=prompt_vectors(campaign),
         features=side_features(campaign, pks),
         open_picture=lambda row: cover_of(pks[row]),
+        reasons=reasons_of(campaign),
     )
     return with_verdicts(campaign, lesson)
 

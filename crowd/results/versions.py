@@ -39,7 +39,7 @@ def recipe_of(campaign: Campaign, lesson: Lesson) -> str:
     """Only versions of one recipe compete: what staff choose takes effect, whatever it scores."""
     game = campaign.game
     encoder = lesson.pictures is not None and settings.ENCODER
-    chosen = [game.shape, game.prompts, game.settings.get("model"), encoder]
+    chosen = [game.shape, game.prompts, game.settings.get("model"), encoder, lesson.reasons]
     return hashlib.sha256(repr(chosen).encode()).hexdigest()[:16]
 
 
@@ -76,16 +76,17 @@ def contest(
 
 
 def keep_version(campaign: Campaign, *, arrays: Arrays, **fields: Any) -> None:
-    """Scores are kept for good, and the weights of the latest few that were in use."""
+    """Scores are kept for good, and the weights of the one in use and of the latest few."""
     version = ModelVersion(campaign=campaign, **fields)
-    if arrays and version.is_adopted:
+    if arrays:
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays)
         # They hold the catalogue's words, so they lie where they are deleted with the collection.
         name = f"{picture_folder(campaign.collection_id)}/models/{campaign.pk}-{version.number}.npz"
         version.weights = default_storage.save(name, File(file))
     version.save()
-    for old in campaign.model_versions.exclude(weights="").order_by("-number")[KEPT_WEIGHTS:]:
+    stored = campaign.model_versions.exclude(weights="").order_by("-number")
+    for old in {*stored[KEPT_WEIGHTS:]} - {version_in_use(campaign)}:
         default_storage.delete(old.weights)
         ModelVersion.objects.filter(pk=old.pk).update(weights="")
 

@@ -94,7 +94,8 @@ def classify(examples: Examples) -> Predictions:
     if examples.pictures is not None and examples.category_vectors is not None:
         informed |= np.isfinite(examples.pictures[:, 0])
     result[~informed], disagreement[~informed] = np.nan, 0
-    return Predictions(result, folds, disagreement, as_arrays(inputs, models, base))
+    lesson = {"taught.ids": examples.ids[trained], "taught.labels": labels[trained] > 0.5}
+    return Predictions(result, folds, disagreement, {**as_arrays(inputs, models, base), **lesson})
 
 
 def fit_folds(
@@ -134,6 +135,7 @@ def as_arrays(inputs: dict[str, Input], models: list[tuple[Fit, Floats]], base: 
     """
     arrays: dict[str, Any] = {"start": np.array([base + model.intercept for model, _ in models])}
     for index, (name, source) in enumerate(inputs.items()):
+        arrays |= {f"{name}.{part}": array for part, array in source.reading.items()}
         arrays[f"{name}.names"] = source.names
         arrays[f"{name}.trust"] = np.array([f[index] * (1 + m.trust[index]) for m, f in models])
         arrays[f"{name}.weights"] = np.array(

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from mlcore.model.reasons import Reason
+
 Floats = NDArray[np.float32]
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -46,6 +48,7 @@ class Examples:
     multi: bool
     features: NDArray[np.floating[Any]] | None = None  # any further numbers, NaN where unknown
     open_picture: Callable[[int], Image.Image | None] | None = None  # by row, for raw pixels
+    reasons: Sequence[Reason] = ()
 
 
 @dataclass(frozen=True)

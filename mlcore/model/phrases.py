@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 TOKEN = re.compile(r"\w{1,40}|[^\w\s]")
 MOST_TERMS = 30_000
+PHRASE_TOKENS, STYLE_TOKENS = 2, 3
 # A word processor makes these of what was typed, so they say nothing of the writer.
 TYPED = {"\u2018": "'", "\u2019": "'", "“": '"', "”": '"', "\u2013": "-", "—": "-", "…": "..."}
 TYPESET = re.compile("|".join(TYPED))
@@ -22,19 +23,35 @@ TYPESET = re.compile("|".join(TYPED))
 class Terms:
     usage: sparse.csr_matrix  # texts by terms: tf-idf, in rows of unit length
     names: NDArray[np.str_]
+    idf: NDArray[np.float32]
+
+
+def tokens_in(text: str) -> list[str]:
+    return TOKEN.findall(TYPESET.sub(lambda mark: TYPED[mark[0]], text))
+
+
+def runs_in(text: str) -> tuple[list[str], list[str]]:
+    """One text's terms, named as `read_phrases` names them."""
+
+    def joined(tokens: list[str], longest: int) -> list[str]:
+        spans = ((at, n) for n in range(1, longest + 1) for at in range(len(tokens) - n + 1))
+        return [" ".join(tokens[at : at + n]) for at, n in spans]
+
+    tokens = tokens_in(text)
+    return joined(tokens, PHRASE_TOKENS), joined(list(map(shape, tokens)), STYLE_TOKENS)
 
 
 def read_phrases(texts: Sequence[str]) -> tuple[Terms, Terms]:
     """Runs of one or two tokens, and runs of up to three tokens' shapes, such as "Aa , 0"."""
-    split = [TOKEN.findall(TYPESET.sub(lambda mark: TYPED[mark[0]], text)) for text in texts]
+    split = [tokens_in(text) for text in texts]
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
     owner = np.repeat(np.arange(len(texts)), [len(text) for text in split])
     words = np.array(list(numbers), dtype=str)
     shapes, shape_of = np.unique(np.array([shape(w) for w in numbers], str), return_inverse=True)
     return (
-        runs(tokens, words, owner, len(texts), longest=2),
-        runs(shape_of[tokens], shapes, owner, len(texts), longest=3),
+        runs(tokens, words, owner, len(texts), longest=PHRASE_TOKENS),
+        runs(shape_of[tokens], shapes, owner, len(texts), longest=STYLE_TOKENS),
     )
 
 
@@ -73,7 +90,8 @@ def runs(
     kept = np.sort(np.argsort(-users, kind="stable")[: min(MOST_TERMS, (users > 1).sum())])
     digits = terms[kept, None] // radix ** np.arange(longest)[::-1] % radix
     spelt = [" ".join(names[digit - 1] for digit in run if digit) for run in digits.tolist()]
-    usage = counts[:, kept]
+    usage, idf = counts[:, kept], np.zeros(0, np.float32)
     if len(kept):
-        usage = TfidfTransformer(sublinear_tf=True).fit_transform(usage)
-    return Terms(usage, np.array(spelt, dtype=str))
+        weigher = TfidfTransformer(sublinear_tf=True).fit(usage)
+        usage, idf = weigher.transform(usage), weigher.idf_
+    return Terms(usage, np.array(spelt, dtype=str), idf)

@@ -15,7 +15,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-Floats = NDArray[np.float32]
+from mlcore.model.examples import Arrays, Floats
 
 # Standard deviations of the priors.
 INTERCEPT_SPREAD = 1.0
@@ -33,13 +33,24 @@ class Input:
     spread: float  # standard deviation of the prior on each coefficient
     expansion: sparse.csr_matrix | None = None  # if given, the features are features @ expansion
     names: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))  # of sparse features
+    allowed: NDArray[np.bool_] | None = None  # sparse features by categories: which may count
+    reading: Arrays = field(default_factory=dict)  # what it takes to read one item in the same way
 
     def rows(self, rows: NDArray[np.bool_]) -> "Input":
         features = self.features[rows]
         if self.expansion is None:
-            return Input(self.guess[rows], features, self.spread)
+            return replace(self, guess=self.guess[rows], features=features)
         used = np.unique(sparse.csr_matrix(features).indices)
-        return Input(self.guess[rows], features[:, used], self.spread, self.expansion[used])
+        return replace(self, guess=self.guess[rows], features=features).columns(used)
+
+    def columns(self, used: NDArray[np.int32]) -> "Input":
+        return replace(
+            self,
+            features=self.features[:, used],
+            expansion=None if self.expansion is None else self.expansion[used],
+            names=self.names[used],
+            allowed=None if self.allowed is None else self.allowed[used],
+        )
 
     def learnable_from(self, rows: NDArray[np.bool_]) -> "Input":
         """Without the sparse features that these rows lack, whose coefficients would stay zero."""
@@ -47,7 +58,7 @@ class Input:
             return self
         used = np.unique(self.features[rows].indices)
         if self.expansion is None:
-            return replace(self, features=self.features[:, used], names=self.names[used])
+            return self.columns(used)
         return replace(self, expansion=self.expansion[:, np.unique(self.expansion[used].indices)])
 
     @property
@@ -60,10 +71,12 @@ class Input:
 
     def expand(self, coefficients: Floats) -> Floats:
         """One row per column of `features`."""
-        return coefficients if self.expansion is None else self.expansion @ coefficients
+        weights = coefficients if self.expansion is None else self.expansion @ coefficients
+        return weights if self.allowed is None else weights * self.allowed
 
     def gradient(self, error: Floats) -> Floats:
         gradient = self.features.T @ error
+        gradient = gradient if self.allowed is None else gradient * self.allowed
         return np.asarray(gradient if self.expansion is None else self.expansion.T @ gradient)
 
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 
+from mlcore.model.reasons import words_in
+
 MOST_WORDS = 50_000
 MOST_NGRAMS = 15_000
 
@@ -23,6 +25,7 @@ class Words:
     usage: sparse.csr_matrix  # texts by words, rows of unit length
     spelling: sparse.csr_matrix  # words by n-grams, rows of unit length
     vocabulary: NDArray[np.str_]
+    idf: NDArray[np.float32]
 
     @property
     def present(self) -> NDArray[np.bool_]:
@@ -31,17 +34,18 @@ class Words:
 
 def read_words(texts: Sequence[str]) -> Words:
     counter = word_counter(max_features=MOST_WORDS)
-    if not any(map(counter.build_analyzer(), texts)):
+    if not any(map(words_in, texts)):
         nothing = sparse.csr_matrix((len(texts), 0), dtype=np.float32)
-        return Words(nothing, sparse.csr_matrix((0, 0), dtype=np.float32), np.array([], str))
-    usage = TfidfTransformer(sublinear_tf=True).fit_transform(counter.fit_transform(texts))
+        return Words(nothing, nothing[:0], np.array([], str), np.zeros(0, np.float32))
+    weigher = TfidfTransformer(sublinear_tf=True)
+    usage = weigher.fit_transform(counter.fit_transform(texts))
     vocabulary = counter.get_feature_names_out()
     spelling = speller(max_features=MOST_NGRAMS).fit_transform(vocabulary)
-    return Words(usage, spelling, vocabulary)
+    return Words(usage, spelling, vocabulary, weigher.idf_)
 
 
 def word_counter(max_features: int | None = None) -> CountVectorizer:
-    return CountVectorizer(strip_accents="unicode", max_features=max_features, dtype=np.float32)
+    return CountVectorizer(analyzer=words_in, max_features=max_features, dtype=np.float32)
 
 
 def speller(max_features: int | None = None) -> TfidfVectorizer:

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from mlcore.model.words import Words, word_counter
@@ -58,8 +59,18 @@ def picture_scores(
     return scores
 
 
-def keyword_scores(words: Words, categories: Sequence[str]) -> NDArray[np.float32]:
-    """Log-odds from a text using the words of a category, given as "name: description".
+def picture_slope(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """How `picture_scores` changes with a picture's vector: dimensions by categories."""
+    return PICTURE_SCALE * (vectors - (vectors.mean(axis=0) if len(vectors) > 1 else 0)).T
+
+
+def keyword_scores(usage: sparse.csr_matrix, worth: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Log-odds from the texts' use of terms, each worth up to 1 for a category."""
+    return np.asarray(KEYWORD_SCALE * np.minimum(usage.sign() @ worth, 1), dtype=np.float32)
+
+
+def keyword_worth(words: Words, categories: Sequence[str]) -> NDArray[np.float32]:
+    """How far each word is one of a category's own, given as "name: description".
 
     A word of the description counts a third of the name. A word counts for less the more
     categories share it and the more texts use it, which disposes of "the" in any language.
@@ -82,7 +93,7 @@ def keyword_scores(words: Words, categories: Sequence[str]) -> NDArray[np.float3
                 if same_stem(keyword, words.vocabulary[index]):
                     value = weight * rarity[index] / sharing[keyword]
                     worth[index, column] = max(worth[index, column], value)
-    return np.asarray(KEYWORD_SCALE * np.minimum(uses @ worth, 1), dtype=np.float32)
+    return worth
 
 
 def same_stem(first: str, second: str) -> bool:

@@ -5,7 +5,7 @@ import pytest
 from numpy.typing import NDArray
 
 from mlcore.model.words import read_words
-from mlcore.model.zero_shot import embed_categories, keyword_scores, same_stem
+from mlcore.model.zero_shot import embed_categories, keyword_scores, keyword_worth, same_stem
 
 
 class WordSpotter:
@@ -31,14 +31,19 @@ def test_stems_match_across_short_endings_only(first: str, second: str, same: bo
     assert same_stem(first, second) is same
 
 
+def scores_of(texts: list[str], categories: list[str]) -> np.ndarray:
+    words = read_words(texts)
+    return keyword_scores(words.usage, keyword_worth(words, categories))
+
+
 def test_accents_and_case_do_not_hide_a_keyword() -> None:
-    scores = keyword_scores(read_words(["FETES du village", "Le lac"]), ["fête", "montagne"])
+    scores = scores_of(["FETES du village", "Le lac"], ["fête", "montagne"])
 
     assert (scores > 0).tolist() == [[True, False], [False, False]]
 
 
 def test_a_word_that_every_text_uses_says_nothing() -> None:
     texts = ["postcard of a bridge", *["postcard of a lake"] * 99]
-    postcard, bridge = keyword_scores(read_words(texts), ["postcard", "bridge"])[0]
+    postcard, bridge = scores_of(texts, ["postcard", "bridge"])[0]
 
     assert postcard < bridge / 100
