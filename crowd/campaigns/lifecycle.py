@@ -82,7 +82,7 @@ def free_slug(title: str) -> str:
 
 
 def check(campaign: Campaign) -> None:
-    campaign.full_clean()
+    campaign.full_clean(exclude=["settings"])  # The game has checked these, and may have none.
     check_chain(campaign)
     columns = campaign.collection.columns
     showable = ["title", "description", *(f"column:{name}" for name in columns)]
