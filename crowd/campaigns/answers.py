@@ -67,6 +67,14 @@ def store_answer(
     return Stored(pk, discount, value)
 
 
+def vouch(seat: Seat, offer: Held, reason: str) -> None:
+    """Say afterwards, where a clock left no time for it, that an answer is known for certain."""
+    if stored := live_answer(seat, offer):
+        Answer.objects.filter(pk=stored.id).update(is_certain=True, reason=reason)
+        if offer.purpose == Purpose.REAL:
+            reconsider(seat.campaign, offer.question_id)
+
+
 def influence_on(value: Value, offer: Held, game: Game) -> str:
     if not offer.shows_guess or offer.guess is None:
         return ""

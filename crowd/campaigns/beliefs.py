@@ -101,7 +101,7 @@ def conclude(
         state, wanted = (DISPUTED, 0) if enough else (OPEN, max(1, wanted))
     if state == SETTLED and tally.certain:  # Often one person knows, and the rest guess.
         result = campaign.game.result(verdict.belief)
-        if not all(campaign.game.agrees(value, result) for value in tally.certain):
+        if not all(campaign.game.upholds(result, value) for value in tally.certain):
             state = DISPUTED
     out_of_people = campaign.status == Campaign.Status.FINISHED and tally.answers > 0
     if state == OPEN and (out_of_people or skips >= SKIPS_TO_DISPUTE):

@@ -35,12 +35,17 @@ class CampaignProgress:
 
 
 def progress_of(campaign: Campaign) -> CampaignProgress:
-    """Without what is in the bin, or cannot be asked while it is hidden or under an embargo."""
+    """Without what is in the bin, or cannot be asked while it is hidden or under an embargo.
+
+    Gold that the game made is left out too: it was never anyone's work.
+    """
     counts = Counter(dict(campaign.questions.values_list("state").annotate(n=Count("*"))))
     # Subtracting these few is quicker than joining every question to its item.
     withheld = Item.objects.filter(collection_id=campaign.collection_id).exclude(in_circulation())
     left_out = campaign.questions.filter(
         Q(state=Question.State.OPEN) | Q(item__status=Item.Status.BINNED), item__in=withheld
     )
-    counts.subtract(left_out.values_list("state", flat=True))
+    made = Q(state=Question.State.REVIEWED, known_source=Question.Known.GAME)
+    counts.subtract(left_out.exclude(made).values_list("state", flat=True))
+    counts[Question.State.REVIEWED.value] -= campaign.questions.filter(made).count()
     return CampaignProgress(**counts)

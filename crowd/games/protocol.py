@@ -144,6 +144,10 @@ class Game(ABC):
     is_free_text: ClassVar[bool] = False
     # Whether a result may hold words that only one person gave. None is then accepted in bulk.
     needs_a_look: ClassVar[bool] = False
+    # Whether `belief_template` shows all that people said, so that review needs no list of shares.
+    draws_votes: ClassVar[bool] = False
+    # Whether a belief is a range, `from` and `to`, whose width says more than its confidence.
+    is_range: ClassVar[bool] = False
     # The share of a known answer's traits that a good volunteer names. Standing is scaled to it.
     reach: ClassVar[float] = 1.0
     # The questions that staff may label and review; and of those, the ones put before them.
@@ -261,6 +265,10 @@ class Game(ABC):
     def words(self, value: Value) -> list[str]:
         """A stored value as people read it."""
 
+    def headings(self, value: Value, context: Context) -> list[str]:
+        """What the dashboard counts a result under, where there are no `options`."""
+        return []
+
     def field_of(self, context: Context) -> str:
         return self.field
 
@@ -292,6 +300,14 @@ class Game(ABC):
     def agrees(self, value: Value, other: Value) -> bool:
         """Whether a value counts as right beside a known one, a result or someone else's."""
         return self.closeness(value, other) == 1
+
+    def upholds(self, result: Value, certain: Value) -> bool:
+        """Whether a result allows for what someone knows for certain. If not, staff decide."""
+        return self.agrees(certain, result)
+
+    def amended(self, result: Value, certain: Value) -> Value:
+        """What it becomes when staff take that person's word."""
+        return certain
 
     def confirms(self, value: Value, other: Value) -> bool:
         """Whether someone else's answer earns this one the bonus. Vagueness must not help."""
@@ -344,6 +360,10 @@ class Game(ABC):
     def legend(self) -> list[tuple[str, str]]:
         """Those of them that are explained to volunteers before they play."""
         return self.prompts
+
+    @property
+    def has_model(self) -> bool:
+        return type(self).predict is not Game.predict
 
     def predict(self, lesson: Lesson) -> list[Prediction]:
         """Train, and predict each question with a model that did not train on it."""

@@ -50,6 +50,8 @@ def opinion_on(campaign: Campaign, question: Question) -> Opinion:
     disputes = question.disputes.filter(IN_GOOD_STANDING).values_list("participation", flat=True)
     objectors = {*disputes, *(who for who, _value, ambiguous in found if ambiguous)}
     failures = int(differing.sum(axis=0).max())
+    if game.reach < 1:  # Nobody names all that staff did, or only that.
+        failures = sum(not game.closeness(value, question.known) for value in values)
     return Opinion(len(found), failures, len(objectors), game.shares(game.tally(values)))
 
 

@@ -30,7 +30,8 @@ def noted(campaign: Campaign, verb: str) -> list[int]:
 
 def drawable(campaign: Campaign) -> QuerySet[Question]:
     """Reviewed results stay in: review picks out the doubtful, and the rest would flatter."""
-    has_result = Q(answer_count__gt=0) | Q(state=Question.State.SETTLED) | ~Q(review="")
+    is_answered = Q(answer_count__gt=0) & ~Q(confidence=0)  # A few words may make no tag yet.
+    has_result = is_answered | Q(state=Question.State.SETTLED) | ~Q(review="")
     results = live_questions(campaign).filter(has_result, known__isnull=True, belief__isnull=False)
     return results.filter(campaign.game.with_result).exclude(pk__in=noted(campaign, PASSED))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import Event, User, record
@@ -15,7 +15,7 @@ from citystories.jobs.models import Job
 from citystories.jobs.queue import ACTIVE, start_job
 from citystories.jobs.registry import Progress
 from crowd.campaigns import sql
-from crowd.campaigns.models import Campaign, Question
+from crowd.campaigns.models import Answer, Campaign, Question
 from crowd.results.drawing import all_questions
 from crowd.results.evidence import last_answer
 from crowd.results.publishing import publish
@@ -37,11 +37,15 @@ class Batch(NamedTuple):
 
 
 def acceptable(campaign: Campaign, **filters: Any) -> QuerySet[Question]:
-    """Never a disputed one: those need a person."""
+    """Never a disputed one: those need a person. So does a result of nothing, and one that is
+    still open although someone knows for certain."""
     if campaign.game.needs_a_look:
         return campaign.questions.none()
     undisputed = (Question.State.OPEN, Question.State.SETTLED)
-    return pile_of(campaign, **filters).filter(state__in=undisputed, belief__isnull=False)
+    found = pile_of(campaign, **filters).filter(state__in=undisputed, belief__isnull=False)
+    certain = Answer.objects.filter(question=OuterRef("pk"), is_certain=True, discount="")
+    is_begun = Q(state=Question.State.OPEN, answer_count__gt=0)
+    return found.exclude(confidence=0).filter(~is_begun | ~Exists(certain))
 
 
 def chosen(campaign: Campaign, detail: dict[str, Any]) -> QuerySet[Question]:

@@ -80,16 +80,29 @@ def in_pile(campaign: Campaign, pile: str) -> Q:
 
 
 def pile_of(
-    campaign: Campaign, *, pile: str = "waiting", category: str = "", confidence: float = 0
+    campaign: Campaign,
+    *,
+    pile: str = "waiting",
+    category: str = "",
+    confidence: float = 0,
+    width: int = 0,
 ) -> QuerySet[Question]:
-    """The doubtful first. `category` is a key; `confidence` is the least that is let through."""
+    """The doubtful first. `category` is a key; `confidence` is the least that is let through.
+
+    `width` is the widest range that is. Answers that come to nothing so far go last.
+    """
     found = live_questions(campaign).filter(in_pile(campaign, pile))
     if confidence:
         found = found.filter(confidence__gte=confidence)
     if category:
         found = found.alias(chance=chance_of(category)).filter(chance__gt=0.5)
-    disputed = Case(When(state=State.DISPUTED, then=1.0), default=0.0)
-    return found.annotate(rank=Coalesce("confidence", 0.0) - disputed).order_by("rank", "pk")
+    sureness: Any = Coalesce("confidence", 0.0)
+    if campaign.game.is_range:
+        found = found.alias(width=chance_of("to") - chance_of("from") + 1.0)
+        found = found.filter(width__lte=width) if width else found
+        sureness = Coalesce(1.0 / F("width"), 0.0)
+    ahead = Case(When(state=State.DISPUTED, then=1.0), When(confidence=0, then=-2.0), default=0.0)
+    return found.annotate(rank=sureness - ahead).order_by("rank", "pk")
 
 
 def chance_of(key: str) -> Cast:
@@ -117,6 +130,7 @@ def compare(campaign: Campaign, pks: Sequence[int]) -> list[Comparison]:
 
     def comparison(question: Question, answers: list[Answer]) -> Comparison:
         values = [answer.value for answer in answers]
+        result = None if question.belief is None else game.result(question.belief)
         return Comparison(
             question=question,
             asked=game.describe(question.context),
@@ -127,7 +141,11 @@ def compare(campaign: Campaign, pks: Sequence[int]) -> list[Comparison]:
             ambiguous=sum(answer.is_ambiguous for answer in answers),
             reasons=[a.reason for a in answers if a.reason and not a.is_certain][:MAX_REASONS],
             certain=[
-                Certainty(game.plain(answer.value), game.words(answer.value), answer.reason)
+                Certainty(
+                    game.plain(game.amended(result, answer.value)),
+                    game.words(answer.value),
+                    answer.reason,
+                )
                 for answer in answers
                 if answer.is_certain
             ],

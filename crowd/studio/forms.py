@@ -161,6 +161,9 @@ class PileForm(forms.Form):
         coerce=float,
         required=False,
     )
+    width = forms.IntegerField(
+        label=_("At most so many years wide"), required=False, min_value=1, max_value=9999
+    )
 
     def __init__(self, data: QueryDict, *, campaign: Campaign) -> None:
         super().__init__(data)

@@ -208,6 +208,12 @@ class PileSerializer(serializers.Serializer):
     confidence = serializers.FloatField(
         required=False, min_value=0, max_value=1, help_text="The least that is let through."
     )
+    width = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=9999,
+        help_text="For years: the widest range that is.",
+    )
 
     def validate_category(self, key: str) -> str:
         keys = list(self.context["campaign"].game.options)

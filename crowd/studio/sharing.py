@@ -30,13 +30,16 @@ def card_of(
 ) -> dict[str, Any]:
     """A question as a volunteer sees it, with no more of the catalogue than they do.
 
-    Staff label blind, so the model has a part in it only `as_played`.
+    Staff label blind, so the model has a part in it only `as_played`. Where a label takes
+    knowledge, they read the text that is hidden from volunteers.
     """
-    item = question.item
+    item, texts = question.item, question_texts(campaign, question)
+    if campaign.game.takes_knowledge and not as_played:
+        texts |= {"title": item.title, "description": item.description}
     return {
         "media_url": reverse(route, args=[item.cover_id, "web"]) if item.cover_id else None,
         "ask": campaign.game.card(question.context, question.prior if as_played else None),
-        **question_texts(campaign, question),
+        **texts,
         "revision": campaign.revision,
     }
 

@@ -20,7 +20,7 @@ from crowd.studio.api.base import StaffView
 class Overview(StaffView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> Response:
-        """`progress`, `answers_to_come`, `savings`, `categories`, `model` and `accuracy`.
+        """`progress`, `answers_to_come`, `savings`, `categories`, `found`, `model` and `accuracy`.
 
         Every figure in `accuracy` is unverified while its `verified` is false.
         """
