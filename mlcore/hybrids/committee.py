@@ -8,10 +8,12 @@ import numpy as np
 from mlcore.hybrids.subset import best_labelled, subset, without_text
 from mlcore.hybrids.switching import MEMBERS, rightness
 from mlcore.model.choice import DEFAULT_MODEL, predict_with
-from mlcore.model.examples import Examples, Floats
+from mlcore.model.examples import Examples, Floats, decide
 
 PICTURE, TEXT = "picture", "text"
 CANDIDATES = (DEFAULT_MODEL, PICTURE, TEXT, "logistic-tdvec", "svm-tdvec", "forest-tdvec")
+NEARLY_ALL = 0.9
+BARELY = 0.501
 
 
 class Committee(NamedTuple):
@@ -36,12 +38,19 @@ def convene(examples: Examples) -> Committee:
     truth = labelled.labels
     if not examples.multi:
         truth = np.eye(truth.shape[1])[truth.argmax(axis=1)]
+    needs_one = examples.multi and (truth > 0.5).any(axis=1).mean() >= NEARLY_ALL
+
+    def vote(name: str, asked: Examples) -> Floats:
+        """Where nearly all items have a category, "none" is an unsure vote for the likeliest."""
+        proba = opinion_of(name, asked)
+        return np.maximum(proba, BARELY * decide(proba, multi=True)) if needs_one else proba
+
     # Without both picture and text, these two would be the default model over again.
     has_both = examples.pictures is not None and any(examples.texts.joined("TDEC"))
     accuracy = {
         name: float(
             np.average(
-                rightness(opinion_of(name, labelled), truth, multi=examples.multi),
+                rightness(vote(name, labelled), truth, multi=examples.multi),
                 weights=labelled.weights,
             )
         )
@@ -49,5 +58,5 @@ def convene(examples: Examples) -> Committee:
         if has_both or name not in (PICTURE, TEXT)
     }
     best = sorted(accuracy, key=lambda name: -accuracy[name])[:MEMBERS]
-    votes = np.array([opinion_of(name, examples) for name in best], dtype=np.float32)
+    votes = np.array([vote(name, examples) for name in best], dtype=np.float32)
     return Committee({name: accuracy[name] for name in best}, votes)

@@ -40,9 +40,12 @@ def decisions(proba: Array, *, multi: bool) -> Array:
 
 
 def rightness(proba: Array, truth: Array, *, multi: bool) -> Array:
-    """For each item, the share of its decisions that is right; 0 where there is no opinion."""
+    """For each item, 1 if every category is right, and else 0, as where there is no opinion.
+
+    Not the share of right decisions: among ten categories, no to everything would score 0.85.
+    """
     right = decisions(proba, multi=multi) == (truth > 0.5)
-    return (right.mean(axis=-1) if multi else right.all(axis=-1)) * ~np.isnan(proba[..., 0])
+    return 1.0 * (right.all(axis=-1) & ~np.isnan(proba[..., 0]))
 
 
 def rule(votes: Array, switch: Switch, *, multi: bool) -> Array:

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from mlcore.hybrids.choosing import rank_hybrids
+from mlcore.hybrids.committee import convene
 from mlcore.hybrids.switching import Switch, Trial, rule
 from mlcore.hybrids.tone import NAMES, with_tone
 from mlcore.hybrids.transparency import effect
+from mlcore.model.examples import Examples, Texts
 
 NO_OPINION = float("nan")
 
@@ -39,6 +41,21 @@ def test_a_committee_rules_when_enough_are_sure_and_enough_agree(members, switch
 def test_with_many_categories_one_doubt_sends_the_item_to_people():
     members = np.array([[[0.95, 0.9, 0.05], [0.95, 0.6, 0.05]]] * 3)
     assert np.isnan(rule(members, Switch(), multi=True)[:, 0]).tolist() == [False, True]
+
+
+def test_saying_no_to_every_category_is_not_mostly_right():
+    known = np.full((3, 4, 10), 0.1)
+    trial = Trial(known, np.eye(10)[:4], np.full(4, 0.9), known, multi=True)
+    assert trial.point(Switch()).committee_accuracy == 0
+
+
+@pytest.mark.parametrize(("with_none", "given"), [(0, 1), (10, 0)])
+def test_a_committee_gives_no_category_only_where_labelled_items_often_have_none(with_none, given):
+    labels = np.tile(np.eye(5, dtype=np.float32), (8, 1))
+    labels[:with_none] = 0
+    texts = Texts(["An old view"] * 40)
+    examples = Examples(np.arange(40), None, texts, list("abcde"), None, labels, np.ones(40), True)
+    assert set((convene(examples).votes[0] > 0.5).sum(axis=1)) == {given}
 
 
 def test_the_curve_runs_from_the_committee_alone_to_the_crowd_alone():
