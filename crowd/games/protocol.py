@@ -126,6 +126,7 @@ class Game(ABC):
     field: ClassVar[str]  # of the statements that its results become
     label: ClassVar[StrOrPromise]
     summary: ClassVar[StrOrPromise]  # one sentence for the wizard, on what volunteers do
+    invitation: ClassVar[StrOrPromise] = ""  # on the welcome page, in place of the usual words
     rules: ClassVar[StrOrPromise] = ""  # how to play, for volunteers
     skip_label: ClassVar[StrOrPromise] = ""  # in place of the usual words
     is_advanced: ClassVar[bool] = False  # under "more" in the wizard
