@@ -20,6 +20,7 @@ import time
 import django
 
 from benchmarks.answer_loop.campaign import KNOWN, SHARES, SUBJECTS, truth
+from benchmarks.games.twenty import LINES, hierarchy
 
 PEOPLE, WARM_UP = 8, 15
 CATALOGUED = 10  # One item in so many has a year and a place.
@@ -56,6 +57,10 @@ def validator(number, rng):
     return "yes" if (number % 3 > 0) != (rng.random() < 0.08) else "no"
 
 
+def branch(number, rng):
+    return LINES[(number + (rng.random() < 0.08)) % len(LINES)][-1:]
+
+
 def regions(number, rng):
     things = {"house": 0.05, "tree": 0.25, "horse": 0.45, "cart": 0.65}
     return [
@@ -70,6 +75,7 @@ def explain(number, rng):
 
 
 ANSWERS = {answer.__name__: answer for answer in (categories, year, location, tags, validator)}
+ANSWERS["twenty-questions"] = ANSWERS["hierarchy"] = branch
 ANSWERS["regions"], ANSWERS["explain"] = regions, explain
 ANSWERS["rapid"] = validator  # One picture at a time, by the ordinary call.
 
@@ -110,11 +116,16 @@ def campaign_of(collection, name):
     # The Validator checks what a model has guessed, so for a moment there are guesses.
     guessed = Question.objects.filter(campaign__slug="categories" if name == "validator" else "")
     guessed.update(prior=SHARES)
-    campaign = create_campaign(
-        collection=collection, by=None, slug=name, game_name=name, min_seconds=0
-    )
+    is_large = ANSWERS[name] is branch  # 200 categories, and the 48 above them.
+    game = {"game_name": name.replace("hierarchy", "categories")}
+    game["settings"] = hierarchy()[0] if is_large else None
+    campaign = create_campaign(collection=collection, by=None, slug=name, min_seconds=0, **game)
+    if is_large:  # Both read the model's prediction for every offer.
+        prior = {key: rng.randrange(1, 99) / 1000 for key in campaign.game.options}
+        campaign.questions.update(prior=prior)
     guessed.update(prior=None)
-    if name in ("categories", "validator", "rapid"):  # The others make their gold, or need none.
+    # The others make their gold, or need none.
+    if is_large or name in ("categories", "validator", "rapid"):
         for question in campaign.questions.select_related("item").order_by("pk")[:KNOWN]:
             value = ANSWERS[name](int(question.item.identifier), rng)
             set_known(question=question, value=campaign.game.clean(value), by=None)
@@ -154,7 +165,7 @@ class Volunteer:
         game, token = self.campaign.game, self.offer["token"]
         asked = self.campaign.questions.filter(offers__token=token)
         number, known = asked.values_list("item__identifier", "known").get()
-        value = game.plain(known) if known else ANSWERS[game.name](int(number), self.rng)
+        value = game.plain(known) if known else ANSWERS[self.campaign.slug](int(number), self.rng)
         reply, seconds = self.post(f"/api/v1/offers/{token}/answer/", {"value": value})
         self.offer = reply["next"]
         return seconds
@@ -169,7 +180,7 @@ def measure(args):
     from crowd.games import GAMES
 
     call_command("migrate", verbosity=0)
-    names = dict.fromkeys(["categories", *(args.games or GAMES)])
+    names = dict.fromkeys(["categories", *(args.games or [*GAMES, "hierarchy"])])
     collection, application = fill(args.items), get_wsgi_application()
     accounts = (create_account(name=f"simulated{n}", password=None) for n in range(PEOPLE))
     tokens = [issue_key(kind="api", user=account) for account in accounts]

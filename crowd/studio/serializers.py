@@ -22,6 +22,9 @@ class CampaignCategorySerializer(serializers.Serializer):
     key = serializers.CharField()
     name = serializers.CharField()
     description = serializers.CharField()
+    parents = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Their keys, in a hierarchy."
+    )
 
 
 class OpenCampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -59,7 +62,7 @@ class CampaignChangeSerializer(serializers.ModelSerializer[Campaign]):
     settings = serializers.DictField(
         required=False,
         help_text="The game's own. For categories: `categories` (names, or objects with `key`, "
-        "`name` and `description`; one that is left out is retired), `multiple`, `method` and "
+        "`name`, `description` and `parents`; one that is left out is retired), `multiple`, `method` and "
         "`fusion`.",
     )
     shown = serializers.ListField(child=serializers.CharField(), required=False)
