@@ -40,6 +40,11 @@ def commonest(categories: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted((row for row in categories if row["items"]), key=lambda row: -row["items"])[:15]
 
 
+@register.simple_tag
+def headings(game: Any, value: Any, context: Any = None) -> str:
+    return ", ".join(game.headings(value, context))
+
+
 @register.filter
 def pick(mapping: dict[str, Any] | None, key: str) -> Any:
     return (mapping or {}).get(key)
