@@ -17,7 +17,7 @@ def explanations_of(item: Item, user: Visitor) -> dict[str, Any]:
     campaign, answered = campaign_for(item, user=user), {note.value["question"] for note in notes}
     own = asked_by(user).filter(item=item) if campaign and may(user, "keep_account") else ()
     return {
-        "notes": sorted((note.value for note in notes), key=lambda note: note["question"]),
+        "notes": sorted(notes, key=lambda note: note.value["question"]),
         "campaign": campaign,
         "waiting": [text for q in own if (text := q.context["question"]) not in answered],
     }

@@ -145,12 +145,11 @@ class Explain(Game):
         return is_rating(value) and self.agrees(value, other)
 
     def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
+        """A flag has none, so that what staff flag is never put to raters as gold."""
         table = np.full((len(values), len(CRITERIA) + 1), np.nan)
         for row, value in zip(table, values, strict=True):
             if is_rating(value):
                 row[:] = [passes(value), *(value[name] / TOP for name in CRITERIA)]
-            elif value == FLAG:
-                row[0] = 0
         return table
 
     def believe(self, votes: Sequence[Vote]) -> Belief:
