@@ -15,9 +15,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from citystories.archive import embeddings
 from crowd.games.categories.parents import link_parents
 from mlcore.crowd import FUSIONS, METHODS
-from mlcore.hybrids.choosing import HYBRIDS, JOINT
+from mlcore.hybrids.choosing import HYBRIDS, JOINT, SWITCHING
+from mlcore.model.baselines import NETWORKS
 from mlcore.model.choice import DEFAULT_MODEL, MODELS
 
 MAX_CATEGORIES = 200
@@ -78,6 +80,16 @@ def configure(
             )
     if current and settings["is_side"] != current.get("is_side", False):
         raise ValidationError(_("Whether a campaign asks side questions cannot be changed."))
+    is_new_model = settings["model"] != (current or {}).get("model")
+    if is_new_model and settings["model"] in NETWORKS and not embeddings.is_enabled():
+        raise ValidationError(_("Looking at pictures is switched off on this site."))
+    if (settings["hybrid"], settings["transparency"]) == (SWITCHING, CONFIDENCE):
+        # People get only the items that the models doubt, and gold of every kind.
+        if "transparency" in wanted:
+            raise ValidationError(
+                _("With confidence switching, a sure guess would give a test question away.")
+            )
+        settings["transparency"] = GUESS
     most = MAX_IN_HIERARCHY if is_hierarchy else MAX_CATEGORIES
     if not isinstance(entries, list) or sum(not is_retired(entry) for entry in entries) > most:
         raise ValidationError(_("Give a list of at most %d categories.") % most)
