@@ -9,6 +9,7 @@ from mlcore.crowd.em import solve
 from mlcore.crowd.estimators.base import Estimator
 from mlcore.crowd.estimators.dawid_skene import DawidSkene
 from mlcore.crowd.estimators.majority import Majority
+from mlcore.crowd.estimators.nested import Nested
 from mlcore.crowd.estimators.one_coin import OneCoin
 from mlcore.crowd.estimators.pooled_confusion import PooledConfusion
 from mlcore.crowd.estimators.pooled_two_coin import PooledTwoCoin
@@ -20,6 +21,7 @@ from mlcore.crowd.odds import logit, to_logits, to_proba
 from mlcore.crowd.prior import Prior
 from mlcore.crowd.result import VERIFIED_AT, Fit
 from mlcore.crowd.topics import Expertise
+from mlcore.crowd.tree import Tree
 from mlcore.crowd.votes import Floats, Ints, Params, Problem, Votes, sum_by
 from mlcore.crowd.weighted_sum import choose_sum, clearly_better
 
@@ -28,7 +30,9 @@ THESIS_WEIGHT = 0.7
 """The model's part in the weighted sum while there are no known answers to choose it on."""
 
 
-def choose_estimator(problem: Problem, method: str, profile: Floats | None) -> Estimator:
+def choose_estimator(
+    problem: Problem, method: str, profile: Floats | None, tree: Tree | None = None
+) -> Estimator:
     single = problem.kind == "single"
     if method == "majority":
         return Majority(problem)
@@ -36,6 +40,8 @@ def choose_estimator(problem: Problem, method: str, profile: Floats | None) -> E
         return WeightedMajority(problem, profile)
     if method == "dawid-skene":
         return DawidSkene(problem) if single else TwoCoin(problem)
+    if tree is not None:
+        return Nested(problem, tree)
     if single and problem.n_labels > MOST_LABELS_FOR_A_MATRIX:
         return OneCoin(problem)
     return PooledConfusion(problem) if single else PooledTwoCoin(problem)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlcore.crowd.result import HAND_PICKED, Fit
+from mlcore.crowd.tree import Tree
 from mlcore.crowd.votes import Floats, Kind, Problem, Votes, layout, require_range, sum_by
 
 KINDS = ("single", "multi", "number")
@@ -26,6 +27,7 @@ def fit(
     method: str = "bayes",
     fusion: str = "auto",
     tolerance: float | None = None,
+    tree: Tree | None = None,
 ) -> Fit:
     """Learn who is reliable, and merge all answers with the model into calibrated beliefs.
 
@@ -44,6 +46,7 @@ def fit(
             on the known answers.
         tolerance: for numbers, how far off an estimate may be and count as right. By default, half
             the standard deviation of all answers.
+        tree: for many labels, if each is a decision given its parents.
     """
     for name, value, options in (
         ("kind", kind, KINDS),
@@ -80,7 +83,8 @@ def fit(
     topic = None if topics is None else np.asarray(topics, dtype=np.intp)
     if topic is not None and not (topic >= 0).any():
         topic = None
-    return fit_labels(choose_estimator(problem, method, weights), opinion, credit, topic, fusion)
+    estimator = choose_estimator(problem, method, weights, tree)
+    return fit_labels(estimator, opinion, credit, topic, fusion)
 
 
 def _table(name: str, values: ArrayLike | None, n_items: int, n_labels: int) -> Floats:

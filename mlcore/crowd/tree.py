@@ -49,6 +49,12 @@ class Tree:
         return np.minimum(under @ under.T, 1)
 
     @cached_property
+    def even_share(self) -> Floats:
+        """Each category's chance beside its siblings and "none of them", with nothing known."""
+        share: Floats = 1 / (1 + self._siblings.sum(axis=0))
+        return share
+
+    @cached_property
     def _rivals(self) -> Floats:
         """Siblings with no category below both."""
         implies = self.implies.astype(np.float64)
@@ -72,8 +78,8 @@ class Tree:
 
     def chances_given_parents(self, proba: Floats) -> Floats:
         """A model's P(child) as P(child | parents)."""
-        usual = 1 / (1 + self._siblings.sum(axis=0))
-        given = (proba + _VAGUE * usual) / (np.maximum(self.parent_share(proba), proba) + _VAGUE)
+        parent = np.maximum(self.parent_share(proba), proba)
+        given = (proba + _VAGUE * self.even_share) / (parent + _VAGUE)
         return np.where(self.is_top, proba, given)
 
     def spread(self, given: Floats, *, exclusive: bool) -> Floats:

@@ -31,6 +31,7 @@ from crowd.games.protocol import (
 )
 from mlcore.crowd import Merger, StoppingRule, Votes, fit, worth
 from mlcore.crowd.merger import Answer
+from mlcore.crowd.tree import Tree
 from mlcore.hybrids.choosing import JOINT, LOOP, SWITCHING
 from mlcore.hybrids.tone import with_tone
 from mlcore.model.choice import DEFAULT_MODEL, predict_with
@@ -76,6 +77,10 @@ class Categories(Game):
     @cached_property
     def keys(self) -> list[str]:
         return [category["key"] for category in self.categories]
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return None
 
     @property
     def options(self) -> dict[str, str]:
@@ -327,6 +332,7 @@ class Categories(Game):
             topics=evidence.topic if (evidence.topic >= 0).any() else None,
             method=self.settings["method"],
             fusion=self.settings["fusion"],
+            tree=self.tree,
         )
         # Hand-picked known answers calibrate, but only a random sample can vouch for the whole.
         verified = bool(fitted.verified and evidence.audit.sum() >= MIN_AUDIT)

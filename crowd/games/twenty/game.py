@@ -1,6 +1,7 @@
 """The questions lead a volunteer to one category. That is their answer, and it merges as in a
 hierarchy. The server keeps nothing of a round: each step gets the replies so far."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import IO, Any
 
@@ -14,7 +15,7 @@ from crowd.games.categories.hierarchy import SHORT_LIST, Hierarchy
 from crowd.games.choices import Choice
 from crowd.games.protocol import Belief, Context, Lesson, Prediction, Value
 from crowd.games.twenty import settings as own_settings
-from mlcore.twenty import MOST_QUESTIONS, SURE, Asker
+from mlcore.twenty import MOST_NAMED, MOST_QUESTIONS, SURE, Asker, Question
 
 REPLIES = {"yes": True, "no": False, "unsure": None}
 # How likely an item is to be "a building, but none of those listed", beside one of those.
@@ -66,8 +67,8 @@ class TwentyQuestions(Choice):
         return list(map(int, np.flatnonzero(~is_alone)))
 
     @cached_property
-    def questions(self) -> dict[str, int]:
-        """The rows of `asker`, by their ids."""
+    def rows(self) -> dict[str, int]:
+        """The rows of `asker`, by their ids. A question's id joins those of its rows by "+"."""
         ids = [f"is:{self.choice.keys[index]}" for index in self.named]
         ids += [f"has:{number}" for number in range(len(self.settings["attributes"]))]
         return {question: row for row, question in enumerate(ids)}
@@ -83,7 +84,11 @@ class TwentyQuestions(Choice):
             for parent in tree.parents[node]:
                 has[:, node] = np.where(has[:, node] == 0.5, has[:, parent], has[:, node])
         truth = np.vstack([tree.implies.T[self.named], has])
-        return Asker(truth, np.where(tree.is_leaf, 1.0, NONE_NARROWER))
+        within = defaultdict(list)
+        for row, node in enumerate(self.named):
+            for parent in tree.parents[node] or [-1]:
+                within[parent].append(row)
+        return Asker(truth, np.where(tree.is_leaf, 1.0, NONE_NARROWER), list(within.values()))
 
     def card(self, context: Context, prior: Belief | None) -> Any:
         return self.step(context, prior, [])
@@ -102,10 +107,10 @@ class TwentyQuestions(Choice):
             "short_list": [keys[index] for index in level] if 1 < len(level) <= SHORT_LIST else [],
         }
 
-    def replies(self, so_far: Any) -> dict[int, bool | None]:
+    def replies(self, so_far: Any) -> dict[Question, bool | None]:
         try:
-            found = {self.questions[one["question"]]: REPLIES[one["reply"]] for one in so_far}
-        except (KeyError, TypeError):
+            found = {self.question(one["question"]): REPLIES[one["reply"]] for one in so_far}
+        except (KeyError, TypeError, AttributeError):
             raise ValidationError(
                 _("Each reply needs the id of its “question”, and a “reply”: yes, no or unsure.")
             ) from None
@@ -113,11 +118,22 @@ class TwentyQuestions(Choice):
             raise ValidationError(_("Give each question once, and at most %d.") % MOST_QUESTIONS)
         return found
 
-    def wording(self, row: int) -> dict[str, str]:
-        if (number := row - len(self.named)) >= 0:
+    def question(self, name: str) -> Question:
+        return tuple(sorted(self.rows[part] for part in name.split("+", MOST_NAMED - 1)))
+
+    def wording(self, question: Question) -> dict[str, str]:
+        if (number := question[0] - len(self.named)) >= 0:
             text = self.settings["attributes"][number]["question"]
             return {"id": f"has:{number}", "text": text.removesuffix("?") + "?", "note": ""}
-        category = self.choice.categories[self.named[row]]
+        *others, category = [self.choice.categories[self.named[row]] for row in question]
+        if others:
+            names = ", ".join(_("“%(name)s”") % other for other in others)
+            return {
+                "id": "+".join(f"is:{one['key']}" for one in (*others, category)),
+                "text": _("Does it belong under %(names)s or “%(name)s”?")
+                % {"names": names, "name": category["name"]},
+                "note": "",
+            }
         within = [c["name"] for c in self.choice.categories if category["key"] in c["parents"]]
         examples = _("Such as: %s") % ", ".join(within[:SHORT_LIST]) if within else ""
         return {

@@ -16,7 +16,8 @@ all.forEach((node, index) => {
 const top = { children: all.filter((node) => !node.parents.length), parents: [] };
 export const byKey = new Map(all.map((node) => [node.key, node]));
 const above = (node) => (node.above ??= new Set(node.parents.flatMap((one) => [...above(one), one])));
-export const pathTo = (node) => [...above(node)].map(({ name }) => name).join(" › ");
+const line = (node) => (node ? [...line(node.parents[0]), node.name] : []);
+export const pathTo = (node) => line(node.parents[0]).join(" › ");
 const nodesOf = (keys) => [keys ?? []].flat().map((key) => byKey.get(key)).filter(Boolean);
 
 /** Names that begin so come first; then other names; then what a description or parent matches. */
@@ -26,7 +27,7 @@ function search(text) {
     const holds = (plain) => words.every((word) => plain.includes(word));
     if (node.plain === words.join(" ")) return 0;
     if (holds(node.plain)) return node.plain.startsWith(words[0]) ? 1 : 2;
-    return holds(folded(`${node.name} ${node.note} ${pathTo(node)}`)) ? 3 : -1;
+    return holds([node, ...above(node)].map(({ plain }) => plain).join(" ") + folded(` ${node.note}`)) ? 3 : -1;
   };
   const ranked = all.map((node) => [rank(node), node]).filter(([place]) => place >= 0);
   return ranked.sort(([a], [b]) => a - b).map(([, node]) => node);

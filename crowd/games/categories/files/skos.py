@@ -19,7 +19,7 @@ LABELS = "http://www.w3.org/2008/05/skos-xl#"
 
 def syntax_of(content: bytes, name: str) -> str | None:
     start = content.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if start.startswith((b"{", b"[")):
+    if re.match(rb"(\[\s*)?\{", start):
         raise Unreadable(_("JSON cannot be read. Export SKOS as RDF/XML or Turtle, or a table."))
     if re.match(rb"<[?!]|<[\w:]+\s", start):
         return XML
