@@ -29,7 +29,8 @@ FEWEST_PEOPLE = 3
 # Of a known answer's things, so many make an answer right. Nobody boxes all of them.
 HITS = 2
 # A quiz has full marks if a known thing was boxed and named in this share of its photos.
-FULL_MARKS = 0.5
+# Where staff drew fewer boxes than so many, it is harder to pick one of theirs, and less will do.
+FULL_MARKS, WELL_BOXED = 0.5, 4
 TRAITS, GRIDS, NAME_TRAITS = 512, 6, 2
 
 
@@ -126,7 +127,8 @@ class Regions(Game):
             max(credits(value, right), default=0) * math.sqrt(aim(value))
             for value, right in zip(values, known, strict=True)
         ]
-        return min(1.0, sum(best) / len(best) / FULL_MARKS)
+        chances = sum(math.sqrt(min(1, len(right) / WELL_BOXED)) for right in known)
+        return min(1.0, sum(best) / (FULL_MARKS * chances)) if chances else 1.0
 
     def traits(self, values: Sequence[Value]) -> NDArray[np.float64]:
         table = np.zeros((len(values), TRAITS))
