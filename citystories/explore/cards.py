@@ -112,6 +112,10 @@ def page_of(found: Found, start: int, stop: int) -> list[Card]:
     return cards
 
 
+def guesses_of(found: Found) -> list[Card]:
+    return list(cards_of(found, found.guesses()).values())
+
+
 @cache
 def _address(name: str, *more: str) -> str:
     """With {} for the id: reversing two URLs for each hit took longer than finding the hits."""
@@ -139,7 +143,8 @@ def _card(found: Found, item: Any, now: Current) -> Card:
 
 def _mark(card: Card, texts: list[str], wording: Wording) -> None:
     card.title.spans = wording.spans(card.title.text)
-    if len(card.title.spans) >= len(wording.typed):
+    # A sensitive item's words may hurt as its picture may, and wait behind the same warning.
+    if card.is_sensitive or len(card.title.spans) >= len(wording.typed):
         return
     for text in texts:
         if spans := wording.spans(text):
@@ -166,5 +171,5 @@ def _mark_names(cards: list[Card], wording: Wording) -> None:
             card = unexplained.pop(item_id)
             if (start := card.title.text.find(text)) >= 0:
                 card.title.spans = [(start, start + len(text))]
-            else:
+            elif not card.is_sensitive:
                 card.excerpt = Marked(text, [(0, len(text))])

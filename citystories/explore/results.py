@@ -7,12 +7,13 @@ import numpy as np
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from citystories.archive.models import Collection
-from citystories.explore.cards import page_of
+from citystories.explore.cards import guesses_of, page_of
 from citystories.explore.clusters import map_of
 from citystories.explore.links import Links, chosen, menus
 from citystories.explore.network import MAX_OPEN, NEIGHBOURS, network_of
@@ -43,8 +44,10 @@ def results_page(
         "collection": collection,
         "query": query.q,
         "asked": links.query,
+        "whole": QueryDict(urlencode(query.parameters() + [("view", view)] * (view != "grid"))),
         "found": found,
         "count": len(found),
+        "guesses": guesses_of(found),
         "errors": errors,
         "view": view,
         "tabs": [(name, label, links.to(view=name)) for name, label in views.items()],
@@ -53,6 +56,7 @@ def results_page(
         "menus": menus(found, links),
         "chosen": chosen(found, links),
         "cleared": links.to(Query(q=query.q)),
+        "without_picture": links.to(links.query.but(like="")),
         "words_only": links.to(links.query.but(only="words")) if len(found.by_meaning) else "",
         "kept_by_words": links.keeping("q", "titled"),
         "kept_by_years": links.keeping("years", "decade", "period"),

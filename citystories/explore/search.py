@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from citystories.accounts.permissions import Visitor
 from citystories.archive.embeddings import is_enabled
 from citystories.archive.models import Item
+from citystories.explore import names
 from citystories.explore.filters import Filters, Viewer, kilometres, span_of
 from citystories.explore.index import facts, fulltext
 from citystories.explore.index.facts import Mask, Rows
@@ -27,10 +28,11 @@ from citystories.explore.wording import Wording
 if TYPE_CHECKING:
     from citystories.explore.query import Query
 
-PICTURE_HITS = 200
+PICTURE_HITS, GUESSES = 200, 8
 ENGINE_RANKS = 5000  # With more hits than these, it is enough to put titles and exact words first.
 FUSION = 60  # k of reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)
 MEANING_WEIGHT = 0.7  # against the words' 1: what a text says is surer than what a model sees
+BEGINNING_WEIGHT = 0.5  # in place of that 1: for "cat", a picture of one comes before "cattle"
 
 Scores = NDArray[np.float64]
 
@@ -51,7 +53,8 @@ class Found:
         self.table = facts.table()
         self.filters = Filters(query, viewer, self.table)
         self.wording = Wording.read(query.q)
-        self.lacks_model = False
+        self._looked_at = np.empty(0, np.int32)  # by meaning
+        self.lacks_model = self.lacks_meaning = False
         self.by_words = self.by_meaning = self.by_likeness = np.empty(0, np.int32)
         if query.q:
             self._search_words()
@@ -90,19 +93,44 @@ class Found:
         if not self.wording.typed:
             return
         hits = self._matching(self.wording.match)
+        seen = hits[self.viewer.sees(self.table, hits)]
         if self.wording.is_plain and not self.query.only and is_enabled():
-            self.by_meaning = self._pictures(words=self.query.q, among=self._allowed)
-        if not (len(self.by_meaning) or self.viewer.sees(self.table, hits).any()):
+            self._search_meaning(seen)
+        if not len(seen):
             # Perhaps a short word was left unfinished.
             self.wording = replace(self.wording, is_unfinished=True)
             hits = self._matching(self.wording.match)
         self.by_words, self._unfiltered = self._passing(hits), len(hits)
 
-    def _pictures(self, *, among: Rows, words: str = "", like: str = "") -> Rows:
+    def _search_meaning(self, hits: Rows) -> None:
+        """To the model, any street may be "Spokane". So beside the words' hits, a name finds only
+        pictures that have no title to say otherwise."""
+        words, among = self.query.q, self._allowed
+        if names.has_a_number(words):
+            return
+        sample = self.table.ids[hits[:: 1 + len(hits) // names.HITS_READ]]
+        if len(sample) and names.has_a_name(words, sample.tolist()):
+            among = among[(self.table.column("title", among) == 0) | self._within(among, hits)]
+        self.by_meaning, self._looked_at = self._pictures(words=words, among=among), among
+
+    def guesses(self) -> list[int]:
+        """If nothing was found, the ids of a few pictures that come close. They are no hits."""
+        query, among = self.query, self._looked_at
+        if len(self) or query.like or query.source or self.lacks_meaning or not len(among):
+            return []
+        close = self._pictures(words=query.q, among=among, guess=True)
+        return self.table.ids[close[:GUESSES]].tolist()
+
+    def _pictures(
+        self, *, among: Rows, words: str = "", like: str = "", guess: bool = False
+    ) -> Rows:
         """The best first."""
         allowed = self.table.ids[among]
-        hits = ranking.rank(words=words, like=like, allowed=allowed, limit=PICTURE_HITS)
+        hits = ranking.rank(
+            words=words, like=like, allowed=allowed, limit=PICTURE_HITS, guess=guess
+        )
         self.lacks_model = hits is None and bool(like)
+        self.lacks_meaning |= hits is None and bool(words)
         rows = self.table.rows_of(np.array([pk for pk, _score in hits or []], np.int64))
         return rows[self._within(rows, among)]
 
@@ -124,10 +152,11 @@ class Found:
         scores = np.zeros(len(self.table.ids))
         # Equal scores share a place, so that the pictures decide between them.
         places = np.searchsorted(np.sort(-by_words), -by_words)
-        scores[self.by_words] = FUSION / (FUSION + places)
+        words_weight = BEGINNING_WEIGHT if self.wording.is_unfinished else 1
+        scores[self.by_words] = words_weight * FUSION / (FUSION + places)
         for rows, weight in rankings:
             scores[rows] += weight * FUSION / (FUSION + np.arange(len(rows)))
-        most = bool(len(by_words)) + sum(weight for rows, weight in rankings if len(rows))
+        most = sum(w for rows, w in [(self.by_words, words_weight), *rankings] if len(rows))
         return scores[self.rows] / most
 
     def _word_scores(self) -> Scores:

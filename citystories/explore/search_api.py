@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from citystories.explore import serializers as shapes
-from citystories.explore.cards import page_of
+from citystories.explore.cards import guesses_of, page_of
 from citystories.explore.clusters import map_of
 from citystories.explore.facets import facets_of
 from citystories.explore.network import network_of
@@ -50,10 +50,12 @@ class Results(Public):
         paging, found = _own(shapes.PageParameters, request), found_for(request)
         stop = paging["page"] * paging["page_size"]
         hits: Any = page_of(found, stop - paging["page_size"], stop)
+        guesses: Any = guesses_of(found)
         results = {
             "count": len(found),
             "is_complete": found.is_complete,
             "results": shapes.HitSerializer(hits, many=True).data,
+            "guesses": shapes.HitSerializer(guesses, many=True).data if guesses else [],
             "facets": {name: list(map(vars, counts)) for name, counts in facets_of(found).items()},
         }
         return Response(results)

@@ -74,6 +74,7 @@ class ResultsSerializer(serializers.Serializer):
     count = serializers.IntegerField()
     is_complete = serializers.BooleanField(help_text="False while a large change is indexed.")
     results = HitSerializer(many=True)
+    guesses = HitSerializer(many=True, help_text="If there is no hit, pictures that come close.")
     facets = serializers.DictField(
         child=CountSerializer(many=True), help_text="By the parameter that chooses a value."
     )

@@ -15,6 +15,7 @@ EMPTY_PHRASES = (
 )
 NEARNESS = 0.02  # A phrase counts e times less for each such step away from the query.
 MATCH = 0.03
+GUESS = MATCH / 2  # worth a look when nothing matches
 
 
 def contrast(text: NDArray[np.float32], empty: NDArray[np.float32]) -> NDArray[np.float32]:

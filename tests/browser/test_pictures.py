@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from citystories.archive.importing.runs import import_now
-from tests.picture_fixtures import ROOF, album, as_file, drawn, listener  # noqa: F401
+from citystories.archive.values.rights import STATEMENTS
+from tests.picture_fixtures import ROOF, STEPS, album, as_file, drawn, listener  # noqa: F401
 
 screens = pytest.mark.parametrize("screen", ["phone", "desktop"])
 
@@ -100,6 +101,8 @@ def test_zoom_shows_the_originals_tiles_and_searches_by_the_view(
     (folder := tmp_path / "scans").mkdir()
     drawn("shore", (2400, 1600)).save(folder / "scan.jpg")
     item = import_now(folder, slug="scans", visibility="public").collection.items.get()
+    item.rights_uri = STATEMENTS["cc0"].uri
+    item.save()
     page = open_page(live_server.url, screen)
     page.goto(item.get_absolute_url())
     page.get_by_role("button", name="Zoom in").click()
@@ -113,3 +116,28 @@ def test_zoom_shows_the_originals_tiles_and_searches_by_the_view(
     accessible(page)
     page.get_by_role("button", name="Search by this view").click()
     expect(page.get_by_text("Like this part")).to_be_visible()
+
+
+@screens
+@pytest.mark.usefixtures("listener")
+def test_one_can_draw_over_a_picture_without_leaving_its_collection(
+    album,  # noqa: F811
+    live_server,
+    open_page,
+    screen,
+):
+    page = open_page(live_server.url, screen)
+    page.goto("/collections/album/")
+    with page.expect_navigation():
+        mine = {"name": "m.jpg", "mimeType": "image/jpeg", "buffer": as_file(drawn("roof")).read()}
+        page.get_by_label("Search with a picture").set_input_files(mine)
+    page.get_by_role("link", name="Draw on it").click()
+    page.wait_for_load_state()
+    drag(page, screen, STEPS[0])
+    page.get_by_role("button", name="Find pictures").click()
+    expect(page.locator(".likeness polyline")).to_have_count(1)
+    expect(first_hit(page)).to_have_attribute("href", album["steps"].get_absolute_url())
+    assert "collection=album" in page.url
+
+    page.get_by_role("banner").get_by_role("link", name="Search").click()
+    expect(page.get_by_placeholder("Search all collections")).to_be_focused()

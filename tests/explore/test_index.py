@@ -7,7 +7,7 @@ from citystories.archive.models import Item, Statement
 from citystories.curation.editing import edit_item
 from citystories.explore.index import updating
 from citystories.explore.jobs import follow_changes
-from citystories.explore.models import Change, Entry
+from citystories.explore.models import Change, Entry, Term, WordForm
 from tests.explore.shelf import CATALOGUE, say
 
 
@@ -60,3 +60,21 @@ def test_reindex_restores_a_lost_index(shelf, hits):
     assert hits() == []
     call_command("reindex")
     assert hits(q="genf") == ["geneve"]
+
+
+def test_words_and_terms_leave_the_index_with_the_last_item_that_had_them(shelf, hits):
+    def held():
+        hits()
+        return {*WordForm.objects.values_list("word", flat=True)} | {
+            *Term.objects.values_list("label", flat=True)
+        }
+
+    assert {"women", "Fountains", "lanterns"} <= held()
+    Item.objects.filter(identifier="again").update(status="binned")
+    Statement.objects.filter(field="tag").delete()
+    assert not {"women", "Fountains", "lanterns"} & held()
+    assert set(hits(q="markets")) == set(hits(concept="Markets")) == {"horse", "horses"}
+    Item.objects.filter(identifier="again").update(status="shown")
+    assert hits(q="woman") == hits(concept="Fountains") == ["again"]
+    shelf.delete()
+    assert held() == set()

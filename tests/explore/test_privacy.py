@@ -86,3 +86,10 @@ def test_what_is_taken_back_goes_at_once_while_the_index_is_behind(shelf, ask, h
     reply = ask()
     assert (reply["count"], reply["is_complete"], hits(q="lanterns")) == (5, False, [])
     assert "lanterns" not in str(reply) and hits(q="kirche") == ["haus"]
+
+
+def test_no_hit_or_suggestion_quotes_a_sensitive_items_description(shelf, ask):
+    assert ask(q="cart")["results"][0]["excerpt"]
+    Item.objects.filter(identifier="horses").update(is_sensitive=True)
+    assert ask(q="cart")["results"][0]["excerpt"] is None
+    assert ask("suggestions", q="car") == []

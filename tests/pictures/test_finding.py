@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 from django.utils import timezone
 from PIL import ExifTags, Image, ImageDraw
 
@@ -13,7 +14,9 @@ from citystories.archive.media.attaching import remove_media
 from citystories.archive.models import Item
 from citystories.explore.pictures import examples, jobs, ranking
 from citystories.explore.pictures.models import Shapes, Upload
+from citystories.explore.pictures.ranking import rank
 from citystories.jobs.queue import due_jobs, start_job
+from mlcore.retrieval import meaning
 from tests.picture_fixtures import ROOF, STEPS, as_file, drawn
 from tests.running_site import wait_for
 
@@ -191,3 +194,19 @@ def test_the_running_site_finds_a_new_picture_by_its_meaning(site, tmp_path):
 
     assert wait_for(lambda: first("ein blauer Kreis"), seconds=600) == "1"
     assert [first(words) for words in ("un cercle rouge", "a horse")] == ["0", []]
+
+
+def test_a_shared_search_does_not_show_a_sensitive_example_unasked(album, like, client):
+    Item.objects.filter(pk=album["sea"].pk).update(is_sensitive=True)
+    asked = {"like": like(item=album["sea"].pk)}
+    picture = reverse("archive:media", args=[album["sea"].cover_id, "web"])
+    for page in ("explore:search", "explore:example"):
+        assert picture not in client.get(reverse(page), asked).text
+    assert picture in client.get(reverse("explore:example"), asked | {"uncover": 1}).text
+
+
+def test_the_listener_guesses_only_when_asked_to(album, listener, monkeypatch):
+    monkeypatch.setattr(meaning, "MATCH", 2)
+    asked = {"words": "blue", "like": "", "allowed": None, "limit": 1}
+    assert rank(**asked) == []
+    assert rank(**asked, guess=True)[0][0] == album["sea"].pk

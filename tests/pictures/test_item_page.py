@@ -7,6 +7,7 @@ from citystories.accounts.models import User
 from citystories.archive.importing.runs import import_now
 from citystories.archive.media.attaching import remove_media
 from citystories.archive.models import Collection, Item, Statement
+from citystories.archive.values.rights import STATEMENTS
 from citystories.explore.pictures.models import Tile
 from crowd.campaigns.models import Question
 
@@ -102,7 +103,9 @@ def scan(db, tmp_path):
     picture = Image.new("RGB", (3300, 600), "white")
     picture.paste("black", (3072, 512, 3300, 600))
     picture.save(tmp_path / "scan.png")
-    return import_now(tmp_path, slug="scans", visibility="public").collection.items.get().cover
+    items = import_now(tmp_path, slug="scans", visibility="public").collection.items
+    items.update(rights_uri=STATEMENTS["cc0"].uri)
+    return items.get().cover
 
 
 def test_zooming_in_cuts_the_original_into_tiles_that_go_with_it(scan, client, run_jobs):
@@ -131,3 +134,19 @@ def test_zoom_keeps_to_the_web_copy_without_its_original(
     run_jobs()
     detail = client.get(address).json()
     assert (detail["width"], detail["levels"], detail["is_coming"]) == (1600, 0, False)
+
+
+@pytest.mark.parametrize("rights", ["", STATEMENTS["inc"].uri, STATEMENTS["cc-by-nc"].uri])
+def test_only_archivists_zoom_into_the_original_unless_its_rights_are_open(
+    scan, client, run_jobs, archivist, rights
+):
+    Item.objects.update(rights_uri=rights)
+    address = f"/api/v1/media/{scan.pk}/tiles/size/"
+    assert not client.get(address).json()["is_coming"]
+    client.force_login(archivist)
+    client.get(address)
+    run_jobs()
+    tile = client.get(address).json()["tile_url"].format(level=0, column=0, row=0)
+    assert client.get(tile).status_code == 200
+    client.logout()
+    assert (client.get(address).json()["width"], client.get(tile).status_code) == (1600, 404)

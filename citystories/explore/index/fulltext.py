@@ -3,12 +3,14 @@
 Both are given words that are already folded, so both find the same items.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from typing import Literal, NamedTuple
 
 import numpy as np
-from django.db import connection
+from django.db import connection, transaction
 from numpy.typing import NDArray
 
 Column = Literal["title", "crowd", ""]
@@ -50,6 +52,15 @@ class Fts5:
         "SELECT rowid, -bm25(explore_words, 4, 2, 1) FROM explore_words"
         " WHERE explore_words MATCH %s"
     )
+    words = (
+        "SELECT title || ' ' || crowd || ' ' || body FROM explore_words"
+        " WHERE rowid IN (SELECT value FROM json_each(%s))"
+    )
+    only_in = (
+        "SELECT word.value FROM json_each(%s) AS word WHERE NOT EXISTS (SELECT 1 FROM explore_words"
+        " WHERE explore_words MATCH '\"' || word.value || '\"'"
+        " AND +explore_words.rowid NOT IN (SELECT value FROM json_each(%s)))"
+    )
 
     def row(self, text: Text) -> tuple[int | str, ...]:
         return text.item, *map(" ".join, (text.title, text.crowd, text.body))
@@ -79,6 +90,16 @@ class TsVector:
     ranks = (
         "SELECT item, ts_rank(words, asked, 1)"
         " FROM explore_words, CAST(%s AS tsquery) AS asked WHERE words @@ asked"
+    )
+    _items = "SELECT json_array_elements_text(%s::json)::bigint"
+    words = (
+        "SELECT array_to_string(tsvector_to_array(words), ' ') FROM explore_words"
+        f" WHERE item IN ({_items})"
+    )
+    only_in = (
+        "SELECT word FROM json_array_elements_text(%s::json) AS word WHERE (SELECT 1 FROM"
+        f" explore_words WHERE words @@ quote_literal(word)::tsquery AND item NOT IN ({_items})"
+        " LIMIT 1) IS NULL"
     )
 
     def row(self, text: Text) -> tuple[int | str, ...]:
@@ -115,6 +136,24 @@ def replace(item_ids: Iterable[int], rows: list[tuple[int | str, ...]]) -> None:
     with connection.cursor() as cursor:
         cursor.executemany(engine().delete, [(pk,) for pk in item_ids])
         cursor.executemany(engine().insert, rows)
+
+
+def words_of(item_ids: list[int]) -> set[str]:
+    with connection.cursor() as cursor:
+        cursor.execute(engine().words, [json.dumps(item_ids)])
+        return {word for (text,) in cursor.fetchall() for word in text.split()}
+
+
+def only_in(item_ids: list[int], *, words: list[str]) -> list[str]:
+    """Those of the words that no other item has."""
+    if not words:
+        return []
+    with ExitStack() as stack, connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # It would read all items for each word.
+            stack.enter_context(transaction.atomic())
+            cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        cursor.execute(engine().only_in, [json.dumps(words), json.dumps(item_ids)])
+        return [word for (word,) in cursor.fetchall()]
 
 
 def matching(match: Match) -> NDArray[np.int64]:

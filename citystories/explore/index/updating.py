@@ -11,6 +11,7 @@ from django.db import IntegrityError, connection, transaction
 from citystories.explore.index import fulltext
 from citystories.explore.index.describing import Described, TermKey, describe
 from citystories.explore.index.facts import FACTS, latest_revision
+from citystories.explore.index.forgetting import lost_forms, lost_terms
 from citystories.explore.index.stems import LANGUAGES, stems_to_file
 from citystories.explore.index.triggers import QUEUE_ALL
 from citystories.explore.models import Change, Revision, Term
@@ -25,6 +26,7 @@ _STORE_ENTRY = """
     SET revision = excluded.revision, facts = excluded.facts, terms = excluded.terms
 """
 _STORE_FORM = "INSERT INTO explore_wordform (stem, word) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+_FORGET_FORM = "DELETE FROM explore_wordform WHERE stem = %s AND word = %s"
 
 
 def queue_all() -> None:
@@ -55,15 +57,18 @@ def catch_up(*, wait: bool) -> bool:
 
 def indexing_steps() -> Iterator[Progress]:
     done, total, filed = 0, Change.objects.count(), defaultdict[str, set[str]](set)
+    written = 0
     while True:
         # Read first: whoever writes after this moment takes the next number, and this batch fails.
         number = latest_revision()[0] + 1
         changes = dict(Change.objects.order_by("pk").values_list("pk", "item")[:BATCH])
         if not changes:
             return
+        if number != written + 1:  # Another process has written, and may have forgotten words.
+            filed.clear()
         with suppress(IntegrityError):
             _index(changes, number, filed)
-            done += len(changes)
+            done, written = done + len(changes), number
         yield Progress(done, max(done, total))
 
 
@@ -75,15 +80,21 @@ def _index(changes: dict[int, int], number: int, filed: dict[str, set[str]]) -> 
         (stem, w) for tongue in words for w in words[tongue] for stem in stems_to_file(w, tongue)
     }
     texts = [fulltext.engine().row(item.text) for item in items]
+    old_forms = lost_forms(item_ids, items)
+    old_terms = lost_terms({pk: terms for pk, (_facts, terms) in entries.items()})
     with transaction.atomic(), connection.cursor() as cursor:
         Revision.objects.create(number=number, token=secrets.token_hex(8))
         Revision.objects.filter(number__lt=number - KEPT_REVISIONS).delete()
         cursor.executemany(_STORE_ENTRY, [(pk, number, *entries[pk]) for pk in item_ids])
         cursor.executemany(_STORE_FORM, sorted(forms))
+        cursor.executemany(_FORGET_FORM, sorted(old_forms))
+        Term.objects.filter(pk__in=old_terms).delete()
         fulltext.replace(item_ids, texts)
         Change.objects.filter(pk__in=changes).delete()
     for language, new in words.items():
         filed[language] |= new
+    if old_forms:
+        filed.clear()
 
 
 def _entries(item_ids: list[int], items: list[Described]) -> dict[int, tuple[bytes, bytes]]:

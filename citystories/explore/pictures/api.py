@@ -94,13 +94,15 @@ class Detail(APIView):
 
     @extend_schema(responses=ZoomSizeSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        """How far a picture can be zoomed. The first call has its original cut into tiles."""
+        """How far a picture can be zoomed: beyond its web copy only if its rights are open, or by
+        its archivists. The first call has its original cut into tiles."""
         visible = Item.objects.visible_to(request.user)
         media = get_object_or_404(Media, pk=pk)
         get_object_or_404(visible, pk=media.item_id)
         first = reverse("explore:tile", args=[pk, 0, 0, 0])
         tile_url = first.replace("/0/0/0.", "/{level}/{column}/{row}.")
-        return Response({**asdict(detail_of(media=media)), "tile_side": TILE, "tile_url": tile_url})
+        detail = detail_of(media=media, user=request.user)
+        return Response({**asdict(detail), "tile_side": TILE, "tile_url": tile_url})
 
 
 urlpatterns = [

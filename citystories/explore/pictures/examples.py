@@ -55,6 +55,10 @@ class Example:
     def has_picture(self) -> bool:
         return bool(self.media or (self.upload and self.upload.picture))
 
+    @property
+    def is_sensitive(self) -> bool:
+        return bool(self.media and self.media.item.is_sensitive)
+
     def picture(self) -> Image.Image | None:
         whole: Image.Image | None = None
         if self.upload and self.upload.picture:

@@ -40,7 +40,7 @@ class Finder:
         return encoder().texts(meaning.EMPTY_PHRASES)
 
     def rank(
-        self, *, words: str, like: str, allowed: Ids | None, limit: int
+        self, *, words: str, like: str, allowed: Ids | None, limit: int, guess: bool = False
     ) -> list[tuple[int, float]]:
         if like:
             example = example_of(like)
@@ -48,13 +48,13 @@ class Finder:
             if example.media:
                 found.pop(example.media.item_id, None)
         else:
-            found = self._meant(words, allowed, limit)
+            found = self._meant(words, allowed, limit, meaning.GUESS if guess else meaning.MATCH)
         return sorted(found.items(), key=lambda hit: -hit[1])[:limit]
 
-    def _meant(self, words: str, allowed: Ids | None, limit: int) -> Scores:
+    def _meant(self, words: str, allowed: Ids | None, limit: int, least: float) -> Scores:
         if not (words and self.looks.index):
             return {}
-        return self.looks.scan(self._text(words), allowed).best(limit, meaning.MATCH)
+        return self.looks.scan(self._text(words), allowed).best(limit, least)
 
     def _alike(self, example: Example, allowed: Ids | None, limit: int) -> Scores:
         if not self.looks.index or (vector := self._picture(example.like)) is None:

@@ -1,5 +1,6 @@
 """The model process's ear: it answers queries in threads of their own, beside its jobs."""
 
+import gc
 import logging
 import socket
 import socketserver
@@ -57,7 +58,12 @@ class Listener(socketserver.ThreadingTCPServer):
     def refresh(self) -> None:
         self.finder.catch_up()
         # The model is loaded before the first query, but only once there is something to find.
-        self.is_ready = bool(self.finder.looks.index and len(self.finder.empty_phrases))
+        is_ready = bool(self.finder.looks.index and len(self.finder.empty_phrases))
+        if is_ready and not self.is_ready:
+            # A full collection would walk the model's libraries again and again, and stall a query.
+            gc.collect()
+            gc.freeze()
+        self.is_ready = is_ready
 
     def keep_fresh(self) -> None:
         checked = time.monotonic()

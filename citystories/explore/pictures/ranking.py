@@ -30,11 +30,13 @@ def rank(
     like: str,
     allowed: NDArray[np.int64] | None,
     limit: int,
+    guess: bool = False,
     seconds: float | None = None,
 ) -> list[tuple[int, float]] | None:
     """Ids of the items that match, with scores, the best first. None without a model process.
 
     By `like` if there is one, else by `words`. A forged or expired one raises `ValidationError`.
+    With `guess`, the words need fit only half as well.
     """
     if like:
         example_of(like)
@@ -44,6 +46,7 @@ def rank(
         "words": words[:MAX_WORDS_LENGTH].strip(),
         "like": like,
         "limit": limit,
+        "guess": guess,
     }
     if finder := own_finder.get():
         return finder.rank(**query, allowed=allowed)

@@ -13,6 +13,7 @@ from citystories.archive.embeddings import is_enabled
 from citystories.archive.models import Item
 from citystories.explore.pictures import examples
 from citystories.explore.pictures.models import Tile
+from citystories.explore.pictures.zooming import may_zoom
 
 
 def example(request: HttpRequest) -> HttpResponse:
@@ -39,7 +40,9 @@ def example(request: HttpRequest) -> HttpResponse:
             problem = " ".join(error.messages)
     context = {
         "example": shown,
+        "whole": request.GET,
         "problem": problem,
+        "veiled": shown.is_sensitive and "uncover" not in request.GET,
         "is_enabled": is_enabled(),
         "draws": not shown.has_picture or bool(shown.strokes) or "draw" in request.GET,
         "most_points": examples.MAX_POINTS,
@@ -57,7 +60,7 @@ def _json(text: str | None) -> Any:
 
 def _with_like(search: QueryDict, like: str) -> str:
     changed = search.copy()
-    for name in ("page", "draw", "sort"):
+    for name in ("page", "draw", "sort", "uncover"):
         changed.pop(name, None)
     changed["like"] = like
     return changed.urlencode()
@@ -75,7 +78,8 @@ def uploaded_picture(request: HttpRequest) -> HttpResponse:
 
 
 def tile(request: HttpRequest, pk: int, level: int, column: int, row: int) -> HttpResponse:
-    if not Item.objects.visible_to(request.user).filter(media=pk).exists():
+    item = get_object_or_404(Item.objects.visible_to(request.user), media=pk)
+    if not may_zoom(request.user, item):
         raise Http404
     return _jpeg(get_object_or_404(Tile, zoom=pk, level=level, column=column, row=row).picture)
 

@@ -12,9 +12,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from PIL import Image
 
+from citystories.accounts.permissions import Visitor
 from citystories.archive.media.pictures import WEB_SIDE, PictureError, read_picture
 from citystories.archive.media.renditions import checksum_of
-from citystories.archive.models import Item, Media
+from citystories.archive.models import Collection, Item, Media
+from citystories.archive.values.rights import statement_for
 from citystories.explore.pictures.models import Tile, Zoom
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress
@@ -33,10 +35,17 @@ class Detail:
     is_coming: bool = False
 
 
-def detail_of(*, media: Media) -> Detail:
+def may_zoom(user: Visitor, item: Item) -> bool:
+    """Tiles add up to the original, so they are for open rights and for the item's archivists."""
+    rights = statement_for(item.rights_uri)
+    curated = Collection.objects.curated_by(user).filter(pk=item.collection_id)
+    return settings.ZOOM_SIDE > WEB_SIDE and (bool(rights and rights.is_open) or curated.exists())
+
+
+def detail_of(*, media: Media, user: Visitor) -> Detail:
     """Asking has the tiles cut."""
     was_shrunk = media.kind == Item.Kind.IMAGE and max(media.width, media.height) == WEB_SIDE
-    if not (was_shrunk and settings.ZOOM_SIDE > WEB_SIDE):
+    if not (was_shrunk and may_zoom(user, media.item)):
         return Detail(media.width, media.height)
     zoom = Zoom.objects.filter(media=media).first()
     if zoom and zoom.width and zoom.height:
