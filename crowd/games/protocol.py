@@ -129,6 +129,8 @@ class Game(ABC):
     invitation: ClassVar[StrOrPromise] = ""  # on the welcome page, in place of the usual words
     rules: ClassVar[StrOrPromise] = ""  # how to play, for volunteers
     skip_label: ClassVar[StrOrPromise] = ""  # in place of the usual words
+    while_empty: ClassVar[StrOrPromise] = ""  # for staff, where its questions come later
+    asks_several: ClassVar[bool] = False  # about one item, so progress counts questions
     is_advanced: ClassVar[bool] = False  # under "more" in the wizard
     # The wizard's fields. Their names are the settings', and `configure` gets their cleaned data.
     # The form may name a `TEMPLATE` to go above them, and in `MORE` those one click deeper.

@@ -23,6 +23,11 @@ FIELDS = {
     CATEGORY: gettext_lazy("Categories that it guesses in other campaigns"),
     LINK: gettext_lazy("Links from names to people, places and things"),
 }
+VERDICTS = {
+    TAG: (gettext_lazy("Right tags"), gettext_lazy("Wrong tags")),
+    CATEGORY: (gettext_lazy("Right categories"), gettext_lazy("Wrong categories")),
+    LINK: (gettext_lazy("Right links"), gettext_lazy("Wrong links")),
+}
 SPELLINGS = dict.fromkeys(["yes", "y", "true", "1", "oui", "ja"], "yes")
 SPELLINGS |= dict.fromkeys(["no", "n", "false", "0", "non", "nein"], "no")
 
@@ -40,10 +45,16 @@ class Validator(Choice):
     field = TAG
     label = gettext_lazy("Check the machine")
     summary = gettext_lazy("Volunteers swipe yes or no on tags, categories and links.")
+    invitation = gettext_lazy("Is the machine right? Catch its mistakes.")
     rules = gettext_lazy(
         "A machine made these suggestions, and some are wrong. Swipe right for yes, left for no."
     )
     skip_label = gettext_lazy("Unsure")
+    while_empty = gettext_lazy(
+        "The machine has suggested nothing yet. Questions come within an hour of its looking at the"
+        " pictures or linking names, so you can start now."
+    )
+    asks_several = True
     settings_form = ValidatorForm
     template = "games/validator.html"
     script = "js/games/validator.js"
@@ -95,6 +106,9 @@ class Validator(Choice):
 
     def words(self, value: Value) -> list[str]:
         return [_("yes") if value["yes"] else _("no")]
+
+    def headings(self, value: Value, context: Context) -> list[str]:
+        return [str(VERDICTS[context["field"]][not value["yes"]])]
 
     def shares(self, belief: Belief) -> dict[str, float]:
         return {_("yes"): belief["yes"], _("no"): belief["no"]} if belief else {}
