@@ -49,11 +49,18 @@ class WordSerializer(serializers.Serializer):
     word = serializers.CharField(max_length=200)
 
 
+class FinishSerializer(play.SkipSerializer):
+    certain = serializers.BooleanField(
+        default=False, help_text="Needs a `reason`. It may be sent after the round has ended."
+    )
+    reason = serializers.CharField(default="", allow_blank=True, max_length=1000)
+
+
 class InvitationSerializer(serializers.Serializer):
     code = serializers.SlugField(max_length=32, help_text="The end of a friend's `invitation`.")
 
 
-WORD = WordSerializer()
+WORD, FINISH = WordSerializer(), FinishSerializer()
 
 
 def round_of(player: Player, request: HttpRequest | Request) -> dict[str, Any]:
@@ -108,10 +115,10 @@ class Words(play.Move):
 
 
 class Finish(play.Move):
-    @documented(play.SkipSerializer)
+    @documented(FinishSerializer)
     def post(self, request: Request, token: str) -> Response:
         """End the round. Your words become your answer; with none, you skip the photo."""
-        given = play.SKIP.run_validation(request.data or {})
+        given = FINISH.run_validation(request.data or {})
         player = rounds.finish(token=token, volunteer=person(request), **given)
         return Response(round_of(player, request))
 

@@ -10,7 +10,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User
-from crowd.campaigns import leases
+from crowd.campaigns import answers, leases
 from crowd.campaigns.models import Answer, Campaign, Offer
 from crowd.campaigns.seats import Seat, take_seat
 from crowd.games.tags import Tags
@@ -166,13 +166,19 @@ def score(player: Player, game: Tags) -> None:
         )
 
 
-def finish(*, token: str, volunteer: User, broken: bool = False) -> Player:
-    """Hand the words in as an answer; without any, it is a skip."""
+def finish(
+    *, token: str, volunteer: User, broken: bool = False, certain: bool = False, reason: str = ""
+) -> Player:
+    """Hand the words in as an answer; without any, it is a skip. `certain` may follow later."""
+    if certain and not reason.strip():
+        raise ValidationError(_("Say how you know, so that an archivist can check it."))
     with transaction.atomic():
         seat, player = at_offer(token, volunteer)
         if player.is_playing:
             player.seen_at = time.time()
             hand_in(player, seat, broken=broken)
+        if certain:
+            answers.vouch(seat, leases.offer_by_token(token), reason)
         return player
 
 

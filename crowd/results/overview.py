@@ -15,7 +15,7 @@ from citystories.jobs.queue import job_key
 from crowd.campaigns.models import Campaign, Question
 from crowd.campaigns.progress import progress_of
 from crowd.results import embedding
-from crowd.results.drawing import all_questions
+from crowd.results.drawing import all_questions, live_questions, shuffled
 from crowd.results.labels import labelled
 from crowd.results.models import Report
 from crowd.results.statistics import accuracy_of
@@ -23,6 +23,7 @@ from crowd.results.statistics import accuracy_of
 State = Question.State
 FIXED_PANELS = (3, 5)
 LATEST_ANSWERS = 20_000
+RESULTS_READ, HEADINGS = 1000, 10
 DAYS, HOURS = 14, 24
 
 
@@ -46,6 +47,7 @@ def overview_of(campaign: Campaign) -> dict[str, Any]:
         "answers_to_come": ceil(forecast[0]) if forecast and forecast[0] is not None else None,
         "savings": savings_of(campaign),
         "categories": results_by_category(campaign),
+        "found": results_by_heading(campaign),
         "model": model_state(campaign),
         "accuracy": accuracy_of(campaign),
     }
@@ -84,6 +86,27 @@ def results_by_category(campaign: Campaign) -> list[dict[str, Any]]:
         return []
     counts = dict(standing.values_list("value").annotate(n=Count("*")))
     return [{"name": name, "items": counts.get(name, 0)} for name in names]
+
+
+def results_by_heading(campaign: Campaign) -> dict[str, Any]:
+    """The commonest decades, towns or tags among finished results; of very many, among some."""
+    game, counts = campaign.game, Counter[str]()
+    finished = live_questions(campaign).filter(
+        state__in=(State.SETTLED, State.REVIEWED), known__isnull=True
+    )
+    some = shuffled(finished, campaign, "found").values_list("final", "belief", "context")
+    rows = [] if game.options else list(some[:RESULTS_READ])
+    for final, belief, context in rows:
+        if final is not None or belief is not None:
+            counts.update(game.headings(game.result(belief) if final is None else final, context))
+    commonest = counts.most_common(HEADINGS)
+    return {
+        "sample": len(rows) if len(rows) == RESULTS_READ else None,
+        "headings": [
+            {"name": name, "items": items}
+            for name, items in (sorted(commonest) if game.is_range else commonest)
+        ],
+    }
 
 
 def model_state(campaign: Campaign) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from crowd.campaigns.seats import join
 from crowd.pairs.events import with_streams
 from crowd.pairs.rounds import MATCH_POINTS, MOST_PAID, hand_in_left_rounds
 from crowd.quality.status import set_rules
+from crowd.results.review import compare
 from crowd.rewards.models import Entry
 from crowd.visitors.personal_data import data_of
 
@@ -268,3 +269,20 @@ def test_the_web_process_answers_a_stream_without_the_rest_of_the_site(tags_camp
     assert ("Content-Type", "text/event-stream") in heads[0][1]
     assert get(path, last_event_id="1") == "retry: 800\nid: 1\n\n"
     assert get(f"/api/v1/streams/{'0' * 32}/") == get("/") == "the site"
+
+
+def test_a_word_that_one_player_knows_for_certain_reaches_review(tags_campaign, taggers):
+    campaign = tags_campaign()
+    *others, dan = taggers(campaign, "ann bob cy dan")
+    for tagger in others:
+        tagger.play("boat")
+    dan.play("Edelweiss II", "boats")
+    question = dan.question
+    assert question.state == "settled"
+    assert "how you know" in dan.move("finish", 400, certain=True)["detail"]
+    dan.move("finish", certain=True, reason="My father was her captain")
+    (row,) = compare(campaign, [question.pk])
+    assert row.question.state == "disputed"
+    assert [(claim.value, claim.reason) for claim in row.certain] == [
+        (["boat", "Edelweiss II"], "My father was her captain")
+    ]

@@ -44,6 +44,7 @@ class Location(Game):
     field = "place"
     label = _("Location-Finder")
     summary = _("Volunteers mark on a map where each photo was taken.")
+    invitation = _("Where were these photos taken? You may know the very spot.")
     rules = _(
         "Tap the map where the photo was taken, or search for a town. The circle says how sure you"
         " are. With a keyboard, the arrows move the map, + and − zoom, and Enter drops the pin."
@@ -51,9 +52,9 @@ class Location(Game):
     settings_form = region.SettingsForm
     template = "games/location.html"
     script = "js/games/location.js"
-    styles = ("css/location.css",)
+    styles = ("css/toggles.css", "css/location.css")
     belief_template = "games/location_belief.html"
-    takes_knowledge = True
+    takes_knowledge = draws_votes = True
 
     @classmethod
     def survey(cls, items: QuerySet[Item]) -> dict[str, Any]:
@@ -118,6 +119,9 @@ class Location(Game):
 
     def stated(self, value: Value, context: Context) -> list[Any]:
         return [self.plain(value)] if value else []
+
+    def headings(self, value: Value, context: Context) -> list[str]:
+        return [pins.town_of(value) or str(_("Far from any town"))] if value else []
 
     def closeness(self, value: Value, known: Value) -> float:
         return scoring.closeness(value, known, reach=self.reach_km, precision=self.precision)

@@ -22,7 +22,7 @@ PRECISION_SHARE, COARSEST_KM = 0.05, 25.0
 
 
 class SettingsForm(forms.Form):
-    MORE = ("precision", "shows_text")
+    MORE = ("precision",)
 
     centre = forms.CharField(
         label=_("Where does the map open?"),

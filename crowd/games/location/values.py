@@ -1,6 +1,7 @@
 """A value is `{"latitude", "longitude"}`, and perhaps a `radius` in metres and a `direction` in
 degrees from north. The catalogue's may have a `name`. `{}` says that the photo is ambiguous."""
 
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,6 +9,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from citystories.archive.values.positions import Position, read_pair
+from citystories.knowledge.places.gazetteer import town_near
 from crowd.games.protocol import Value
 
 LIMITS = {
@@ -67,6 +69,16 @@ def length_text(metres: float) -> str:
     if metres < 1000:
         return f"{metres:.0f} m"
     return f"{number_format(round(metres / 1000, 1 if metres < 10_000 else None))} km"
+
+
+def town_of(value: Value) -> str:
+    """The nearest, if one is near."""
+    return name_near((round(value["latitude"], 2), round(value["longitude"], 2)))
+
+
+@lru_cache(maxsize=4096)
+def name_near(position: Position) -> str:
+    return town.name if (town := town_near(position)) else ""
 
 
 def words(value: Value) -> list[str]:

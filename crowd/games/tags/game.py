@@ -49,11 +49,12 @@ class Tags(Game):
     settings_form = settings.SettingsForm
     template = "games/tags.html"
     script = "js/games/tags.js"
-    styles = ("css/tags.css",)
+    styles = ("css/toggles.css", "css/tags.css")
     belief_template = "games/tags_belief.html"
     page = "pairs:play"
-    is_free_text = True
+    is_free_text = draws_votes = True
     reach = 0.25
+    labels_for_quiz = 10  # Three become examples.
     most_words, longest_word = MOST_WORDS, LONGEST_WORD
 
     @classmethod
@@ -118,6 +119,15 @@ class Tags(Game):
 
     def stated(self, value: Value, context: Context) -> list[Any]:
         return list(value)
+
+    def headings(self, value: Value, context: Context) -> list[str]:
+        return [word.casefold() for word in value]
+
+    def upholds(self, result: Value, certain: Value) -> bool:
+        return len(matched(self.lexicon, certain, result)) == len(certain)
+
+    def amended(self, result: Value, certain: Value) -> Value:
+        return self.lexicon.distinct([*(result or ()), *certain])[:MOST_WORDS]
 
     def closeness(self, value: Value, known: Value) -> float:
         if not known:

@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -83,13 +83,14 @@ def tags(items: QuerySet[Item]) -> Iterator[Claim]:
     if (vectors := embeddings.sight_vectors()) is None:
         return
     stored = embeddings.embeddings().filter(media__in=items.values("cover")).exclude(vector=b"")
+    stored = stored.order_by("media")
     columns = (f"media__item__{name}" for name in ("pk", "subjects", "title", "description"))
     ranked = [
         (pk, subjects, f"{title} {text}", np.argsort(-vectors @ np.frombuffer(vector, np.float16)))
         for vector, pk, subjects, title, text in stored.values_list("vector", *columns).iterator()
     ]
-    # A false tag is one that other pictures get, so that its word does not give it away.
-    in_use = {int(order[0]) for *_words, order in ranked}
+    # No word is a false tag more often than other pictures get it, or it would give itself away.
+    spare = Counter(SIGHTS[order[0]] for *_words, order in ranked)
     for pk, subjects, prose, order in ranked:
         headings = {fold(heading).removesuffix("s") for heading in subjects.split(";")}
         for rank, index in enumerate(order[:PLAUSIBLE_RANK]):
@@ -98,8 +99,9 @@ def tags(items: QuerySet[Item]) -> Iterator[Claim]:
             elif rank < len(TAG_CHANCES):
                 yield Claim(pk, TAG, SIGHTS[index], TAG_CHANCES[rank])
         written = fold(f"{subjects} {prose}")
-        far = (SIGHTS[index] for index in order[: -len(order) // 4 : -1] if index in in_use)
-        if word := next((word for word in far if word not in written), None):
+        far = (SIGHTS[index] for index in order[: -len(order) // 4 : -1])
+        if word := next((word for word in far if spare[word] and word not in written), None):
+            spare[word] -= 1
             yield Claim(pk, TAG, word, truth=False)
 
 

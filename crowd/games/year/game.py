@@ -55,6 +55,9 @@ class YearFinder(Game):
     field = "year"
     label = gettext_lazy("Year-Finder")
     summary = gettext_lazy("Volunteers say when each picture was taken.")
+    invitation = gettext_lazy(
+        "When were these pictures taken? Clothes, cars and signs may tell you."
+    )
     rules = gettext_lazy(
         "Drag along the timeline, and choose a span that you would bet on two to one. A narrow"
         " span wins more when it is right and less when it is wrong, so it pays to be honest."
@@ -65,7 +68,7 @@ class YearFinder(Game):
     script = "js/games/year.js"
     styles = ("css/toggles.css", "css/year.css")
     belief_template = "games/year_belief.html"
-    takes_knowledge = True
+    takes_knowledge = draws_votes = is_range = True
     clues, jackpot, consolation = CLUES, spans.JACKPOT, spans.CONSOLATION
 
     @classmethod
@@ -138,6 +141,9 @@ class YearFinder(Game):
 
     def stated(self, value: Value, context: Context) -> list[Any]:
         return [self.result(value)]
+
+    def headings(self, value: Value, context: Context) -> list[str]:
+        return [spans.decade(spans.middle(value))] if value else []
 
     def closeness(self, value: Value, known: Value) -> float:
         """Vagueness counts as error, or the whole timeline would pass every quiz."""
@@ -260,8 +266,8 @@ class YearFinder(Game):
         return {"from": belief["from"], "to": belief["to"]} if belief else {}
 
     def shares(self, belief: Belief) -> dict[str, float]:
-        decades = Counter(year // 10 * 10 for year in belief.get("dots", ()))
-        return {f"{year}–{year + 9}": count / len(DOTS) for year, count in decades.items()}
+        decades = Counter(map(spans.decade, belief.get("dots", ())))
+        return {decade: count / len(DOTS) for decade, count in decades.items()}
 
     def tally(self, values: Sequence[Value]) -> Belief:
         if not (given := [value for value in values if value]):

@@ -35,3 +35,8 @@ def score(span: Span, known: Span) -> float:
 
 def written(span: Span) -> str:
     return "–".join(map(str, dict.fromkeys((span["from"], span["to"]))))
+
+
+def decade(year: float) -> str:
+    first = int(year) // 10 * 10
+    return written({"from": first, "to": first + 9})

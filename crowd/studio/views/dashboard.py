@@ -38,8 +38,10 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         return redirect("studio:start", campaign.slug)
     overview, (unit, activity) = overview_of(campaign), recent_activity(campaign)
     costs = [panel["answers"] for panel in overview["savings"]["against"]]
+    bars = overview["categories"] or overview["found"]["headings"]
     context = {
         **overview,
+        "bars": bars,
         "campaign": campaign,
         "tab": "overview",
         "share_link": share_link(campaign, request),
@@ -47,7 +49,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "unit": unit,
         "activity": activity,
         "busiest": max((count for _time, count in activity), default=0),
-        "commonest": max((row["items"] for row in overview["categories"]), default=0),
+        "commonest": max((row["items"] for row in bars), default=0),
         "dearest": max(overview["savings"]["answers"], *costs),
     }
     return render(request, "studio/dashboard.html", context)

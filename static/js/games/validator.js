@@ -5,6 +5,7 @@ export function mount(root) {
   const box = root.querySelector(".claim");
   const buttons = [...box.querySelectorAll("button")];
   const isPlay = !("staff" in root.dataset);
+  const claims = new Map(); // By the photo's address, which is one offer's alone.
   let value;
 
   function set(chosen) {
@@ -25,12 +26,17 @@ export function mount(root) {
     watchSwipes(root.closest("form").querySelector(".stage"), box.dataset, choose);
   }
   return {
-    show({ ask }, earlier) {
+    show({ ask, media_url }, earlier) {
+      claims.set(media_url, ask.claim);
       box.querySelector("legend").textContent = ask.claim;
       box.querySelector("p").textContent = ask.note;
       set(earlier);
     },
     read: () => value,
+    reveal({ media_url }, drawing) {
+      const textContent = claims.get(media_url);
+      if (textContent) drawing.append(Object.assign(document.createElement("p"), { className: "claimed", textContent }));
+    },
   };
 }
 
@@ -38,6 +44,8 @@ function watchArrows(choose) {
   addEventListener("keydown", (event) => {
     const chosen = { ArrowLeft: "no", ArrowRight: "yes" }[event.key];
     const isElsewhere = event.target.matches("#reason") || document.querySelector("dialog[open]");
+    // A reason is done, and the arrows work again.
+    if (event.key === "Enter" && event.target.matches("#reason") && event.target.value) setTimeout(() => event.target.blur());
     if (chosen && !isElsewhere && !event.repeat && !event.altKey && !event.metaKey) choose(chosen);
   });
 }

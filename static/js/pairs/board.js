@@ -47,6 +47,7 @@ function drawOver(round) {
   const none = !round.words.length ? "passed" : isOpposed ? "none" : "thanks";
   write($("tally").firstChild, fill($("tally").dataset[[none, "one"][count] ?? "many"], { count }));
   if ($("earned")) write($("earned"), round.points ? `+${round.points}` : "");
+  $("vouch").hidden = !round.words.length || Boolean(round.outcome.feedback) || !round.outcome.counted;
   const notes = {
     fast: !round.outcome.counted && round.outcome.stage !== "paused",
     awaited: round.is_awaited,

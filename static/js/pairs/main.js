@@ -163,6 +163,14 @@ $("finish").addEventListener("click", () => {
 });
 $("word").addEventListener("keydown", ({ key }) => key === "Escape" && $("finish").click());
 for (const button of document.querySelectorAll("[data-begin], #onward")) button.addEventListener("click", begin);
+$("certain").addEventListener("submit", async ({ target, submitter }) => {
+  if (submitter.value !== "send") return;
+  const answer = await ask("POST", onOffer("finish"), { certain: true, reason: target.reason.value });
+  accept(answer);
+  if (answer.status !== 200) return;
+  target.reset();
+  toast(target.dataset.sent);
+});
 $("practise").addEventListener("click", async ({ currentTarget }) => {
   const { status, reply } = await ask("POST", currentTarget.dataset.path, {});
   if (status === 200) begin();
