@@ -17,8 +17,9 @@ from crowd.campaigns.known import set_known
 from crowd.campaigns.lifecycle import create_campaign, start_campaign, update_campaign
 from crowd.campaigns.models import Audience, Campaign, Offer, Question
 from crowd.play import turns
+from crowd.sample import games
 from crowd.sample.decks import add_decks
-from crowd.sample.postcards import POSTCARDS, write_sample
+from crowd.sample.postcards import POSTCARDS, Postcard, write_sample
 
 SLUG = "sample"
 LOADED = "loaded the sample"
@@ -26,6 +27,7 @@ EXAMPLES = 3
 KNOWN = 24
 # Each simulated volunteer: their chance of getting one category wrong, and how much they play.
 SIMULATED = ((0.03, 22), (0.06, 18), (0.10, 14), (0.14, 10))
+ANSWERS_IN_GAMES = 6
 
 
 def was_ever_loaded() -> bool:
@@ -44,12 +46,14 @@ def load_sample() -> Campaign:
             visibility=Visibility.PUBLIC,
             is_sample=True,
         )
-    if started := existing.campaigns.exclude(status=Campaign.Status.DRAFT).first():
+    categories = existing.campaigns.filter(game_name="categories").order_by("pk")
+    if started := categories.exclude(status=Campaign.Status.DRAFT).first():
         return started
     with tempfile.TemporaryDirectory() as folder:
-        import_now(write_sample(Path(folder)), slug=SLUG, media=folder)
+        import_now(write_sample(Path(folder), games.with_gaps()), slug=SLUG, media=folder)
     existing.refresh_from_db()
-    campaign = existing.campaigns.first() or create_campaign(
+    others = games.add_games(existing)  # The home page shows the newest first.
+    campaign = categories.first() or create_campaign(
         collection=existing,
         by=None,
         slug="" if Campaign.objects.filter(slug=SLUG).exists() else SLUG,
@@ -60,15 +64,35 @@ def load_sample() -> Campaign:
     add_decks(existing)
     rng = random.Random(1)
     add_known_answers(campaign, rng)
-    usual_seconds = campaign.min_seconds
-    update_campaign(campaign=campaign, by=None, min_seconds=0)
-    start_campaign(campaign=campaign, by=None, audience=Audience.ANYONE)
-    for number, (error_rate, answers) in enumerate(SIMULATED, 1):
-        simulate(campaign, f"Simulated volunteer {number}", error_rate, answers, rng)
-    update_campaign(campaign=campaign, by=None, min_seconds=usual_seconds)
-    run_now(start_job("results.refit", campaign_id=campaign.pk))
+    everything = [name for name, _description in campaign.game.prompts]
+
+    def tick(card: Postcard, error: float, rng: random.Random) -> list[str]:
+        return [name for name in everything if (name in card.categories) != (rng.random() < error)]
+
+    start_played(campaign, tick, rng)
+    for name, guess in games.GUESSES.items():
+        start_played(others[name], guess, rng, answers_each=ANSWERS_IN_GAMES)
+    start_campaign(campaign=others["tags"], by=None, audience=Audience.ANYONE)
+    games.start_validator(others["validator"], guessing=campaign)
     record(None, LOADED, existing)
     return campaign
+
+
+def start_played(
+    campaign: Campaign, guess: games.Guess, rng: random.Random, *, answers_each: int = 0
+) -> None:
+    drawn, usual_seconds = {card.identifier: card for card in POSTCARDS}, campaign.min_seconds
+    update_campaign(campaign=campaign, by=None, min_seconds=0)
+    start_campaign(campaign=campaign, by=None, audience=Audience.ANYONE)
+    for number, (error, answers) in enumerate(SIMULATED, 1):
+        volunteer = simulated(number)
+        for _answer in range(answers_each or answers):
+            for offer in turns.deal(campaign=campaign, volunteer=volunteer).hand:
+                card = drawn[Offer.objects.get(token=offer["token"]).question.item.identifier]
+                value = guess(card, error, rng)
+                turns.answer(token=offer["token"], volunteer=volunteer, value=value)
+    update_campaign(campaign=campaign, by=None, min_seconds=usual_seconds)
+    run_now(start_job("results.refit", campaign_id=campaign.pk))
 
 
 def add_known_answers(campaign: Campaign, rng: random.Random) -> None:
@@ -85,21 +109,12 @@ def add_known_answers(campaign: Campaign, rng: random.Random) -> None:
         Question.objects.filter(pk=question.pk).update(is_example=index < EXAMPLES)
 
 
-def simulate(
-    campaign: Campaign, name: str, error_rate: float, answers: int, rng: random.Random
-) -> None:
+def simulated(number: int) -> User:
     # People cannot choose a name with a space, so this one is never taken.
-    volunteer, _created = User.objects.get_or_create(
-        username=name,
+    return User.objects.get_or_create(
+        username=f"Simulated volunteer {number}",
         defaults={"is_simulated": True, "is_trusted": True, "password": "!"},
-    )
-    drawn = {card.identifier: card.categories for card in POSTCARDS}
-    everything = [name for name, _description in campaign.game.prompts]
-    for _answer in range(answers):
-        for card in turns.deal(campaign=campaign, volunteer=volunteer).hand:
-            truth = drawn[Offer.objects.get(token=card["token"]).question.item.identifier]
-            value = [name for name in everything if (name in truth) != (rng.random() < error_rate)]
-            turns.answer(token=card["token"], volunteer=volunteer, value=value)
+    )[0]
 
 
 def remove_sample(*, by: User | None) -> None:

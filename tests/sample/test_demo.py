@@ -10,7 +10,7 @@ def test_the_sample_is_playable_and_one_click_removes_it_for_good(
 ):
     call_command("demo")
     call_command("demo")
-    campaign = Campaign.objects.get()
+    campaign = Campaign.objects.get(slug="sample")
     assert (campaign.is_running, campaign.questions.count()) == (True, 60)
     assert campaign.questions.filter(state="settled").exists()
     names = {answer.participation.volunteer.username for answer in campaign.answers.all()}
@@ -18,6 +18,9 @@ def test_the_sample_is_playable_and_one_click_removes_it_for_good(
     assert all(name.startswith("Simulated") for name in names)
     newcomer = player(campaign)
     assert newcomer.offer()
+    for game in "year", "location", "tags", "validator":
+        newcomer.campaign = Campaign.objects.get(game_name=game)
+        assert newcomer.offer(), game
 
     assert newcomer.client.delete("/api/v1/sample/").status_code == 403
     client.force_login(archivist)

@@ -19,8 +19,8 @@ class Postcard:
     description: str
     date: str
     place: str
-    latitude: float
-    longitude: float
+    latitude: float | None
+    longitude: float | None
     language: str
     rights: str
     file_name: str
