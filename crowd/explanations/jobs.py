@@ -26,9 +26,9 @@ def forget_words(*, user_id: int) -> Iterator[Progress]:
                 for answer in written.filter(question__item=item):
                     if unpublish(campaign, item, Q(subject=f"{RATING}{answer.pk}")):
                         Answer.objects.filter(pk=answer.pk).update(value={"text": "", "source": ""})
-                for question in asked.filter(item=item):
-                    if unpublish(campaign, item, Q(context__question=question.context["question"])):
-                        Question.objects.filter(pk=question.pk).update(context={"question": ""})
+                for pk, context in asked.filter(item=item).values_list("pk", "context"):
+                    if unpublish(campaign, item, Q(context__question=context["question"])):
+                        Question.objects.filter(pk=pk).update(context={"question": ""})
                 follow_writings(campaign=campaign, items=[item])  # This rewrites every copy.
             yield Progress()
 

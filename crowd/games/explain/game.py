@@ -55,6 +55,7 @@ class Explain(Game):
         " rate what others wrote. An archivist reads the best before anything is published."
     )
     skip_label = gettext_lazy("Skip")
+    asks_several = True
     is_advanced = True
     settings_form = ExplainForm
     template = "games/explain.html"
