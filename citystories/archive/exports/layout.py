@@ -94,9 +94,13 @@ def layout_of(collection: Collection) -> Layout:
     taken = {tables.name_key(n) for n in [*original, identifier, files, *fields.values()] if n}
     schemes = {}
     in_use = Statement.objects.filter(LIVE, item__collection=collection)
+    circled = in_use.filter(field="place", value__has_key="radius")
+    with_radius = set(circled.values_list("scheme", flat=True).distinct())
     for scheme in in_use.order_by("scheme").values_list("scheme", flat=True).distinct():
         # An archivist's or a giver's own word needs no columns on how far to trust it.
         suffixes = SUFFIXES[:1] if scheme.startswith(("edited_", "given_")) else SUFFIXES
+        if scheme in with_radius and suffixes == SUFFIXES:
+            suffixes = (*SUFFIXES, "_radius_m")
         names, copy = [f"{scheme}{suffix}" for suffix in suffixes], 1
         while taken.intersection(map(tables.name_key, names)):
             copy += 1
@@ -147,4 +151,7 @@ def _result(statements: list[Values]) -> list[Cell]:
         status,
         "" if confidence is None else "yes" if verified else "no",
         orjson.dumps(shares, option=orjson.OPT_SORT_KEYS).decode() if shares else "",
+        statements[-1]["value"].get("radius", "")
+        if isinstance(statements[-1]["value"], dict)
+        else "",
     ]
