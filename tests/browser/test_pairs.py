@@ -69,6 +69,12 @@ def test_two_pairs_tag_a_photo_and_the_tag_is_exported(
     for page in (phone, desk):
         expect(page.locator("#tally")).to_contain_text("2 matches!")
     accessible(desk)
+    phone.get_by_role("button", name="I know this for certain").tap()
+    phone.get_by_label("How do you know?").fill("I fed them")
+    accessible(phone)
+    phone.keyboard.press("Enter")
+    expect(phone.locator("#toast")).to_contain_text("An archivist will look")
+    assert Answer.objects.get(is_certain=True).reason == "I fed them"
 
     for page, name in ((phone, "cal"), (desk, "dov")):
         signed_in(page, make_user(name)).goto("/campaigns/town/play/")
