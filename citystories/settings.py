@@ -26,6 +26,13 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 if SESSION_COOKIE_SECURE:  # HTTPS ends at a proxy.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^(health|ready|readiness|metrics)z?/?$"]  # Probes skip the proxy.
+    SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 180 * 24 * 3600, True
+    # The browsers' preload list binds a whole domain for good: that is for its owner to choose.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+PROXIES = env.int("CITYSTORIES_PROXIES", int(SESSION_COOKIE_SECURE))  # see docs/security.md
+PEOPLE_PER_ADDRESS = env.int("CITYSTORIES_PEOPLE_PER_ADDRESS", 100)
 
 ENCODER = env.str("CITYSTORIES_ENCODER", "google/siglip2-base-patch16-224")
 MODEL_ADDRESS = env.str("CITYSTORIES_MODEL_ADDRESS", "")
