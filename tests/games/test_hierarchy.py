@@ -7,6 +7,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.urls import reverse
 
 from citystories.archive.models import Statement
 from crowd.campaigns.known import set_known
@@ -17,6 +18,7 @@ from crowd.games.categories.outline import read_outline, write_outline
 from crowd.games.protocol import Evidence, Vote
 from crowd.results.publishing import publish_everything
 from crowd.results.refit import refit
+from crowd.results.statistics import agreement_of
 from crowd.results.training import train
 from mlcore.crowd import StoppingRule
 from tests.games.nested import OUTLINE, RDF, TABLE, TURTLE, prior_for
@@ -173,6 +175,7 @@ def test_a_result_publishes_its_parents_and_follows_a_renaming_or_retirement(mak
         return {statement.value for statement in Statement.objects.filter(field="category")}
 
     above = {"Building", "Religion", "Church"}
+    assert agreement_of(campaign)["overall"]
     assert published(OUTLINE) == {*above, "Chapel"}
     assert published(OUTLINE.replace("Chapel", "Chapel -> Oratory")) == {*above, "Oratory"}
     assert published(OUTLINE.replace("Chapel", "")) == above
@@ -227,6 +230,8 @@ def test_the_model_learns_a_hierarchy_and_the_staff_pages_show_it(
     client.force_login(archivist)
     for page in ("", "review/", "accuracy/", "settings/", "label/", "check/", "preview/"):
         assert client.get(f"/studio/campaigns/town/{page}", follow=True).status_code == 200
+    if game == "categories":
+        assert client.get(reverse("learning:model", args=["town"])).status_code == 200
 
 
 def test_the_api_and_the_command_read_a_file(make_collection, api, archivist, tmp_path):

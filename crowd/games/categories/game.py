@@ -314,7 +314,8 @@ class Categories(Game):
     def ruled(self, ruling: Belief) -> Verdict | None:
         if self.hybrid != SWITCHING or ruling.keys() != set(self.keys):
             return None
-        return Verdict(ruling, float(self.merger.confidence(self.row(ruling))), "settled", 0, 0.0)
+        confidence = self.merger.confidence([ruling[key] for key in self.keys])
+        return Verdict(ruling, float(confidence), "settled", 0, 0.0)
 
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
         # Who is reliable, how far the model is, and what it trains on: all come from blind answers.

@@ -120,10 +120,8 @@ class Hierarchy(Categories):
         keys = [key for key, is_chosen in value.items() if is_chosen]
         for key in keys:
             keys += [parent for parent in self.retired.get(key, ()) if parent not in keys]
-        found: NDArray[np.bool_] = self.tree.implies[
-            [self.place[key] for key in keys if key in self.place]
-        ].any(axis=0)
-        return found
+        named = [self.place[key] for key in keys if key in self.place]
+        return np.asarray(self.tree.implies[named].any(axis=0))
 
     def tips(self, value: Value) -> NDArray[np.intp]:
         return np.flatnonzero(self.tree.narrowest(self.applies(value)))

@@ -77,9 +77,9 @@ class TwentyQuestions(Choice):
     def asker(self) -> Asker:
         tree, place, attributes = self.choice.tree, self.choice.place, self.settings["attributes"]
         has = np.full((len(attributes), tree.size), 0.5)
-        for row, attribute in zip(has, attributes, strict=True):
+        for marks, attribute in zip(has, attributes, strict=True):
             for side, mark in (("no", 0), ("yes", 1)):
-                row[[place[key] for key in attribute[side] if key in place]] = mark
+                marks[[place[key] for key in attribute[side] if key in place]] = mark
         for node in np.argsort(tree.depth):
             for parent in tree.parents[node]:
                 has[:, node] = np.where(has[:, node] == 0.5, has[:, parent], has[:, node])
@@ -99,7 +99,8 @@ class TwentyQuestions(Choice):
             return {"question": self.wording(turn.question), "value": None, "short_list": []}
         # What the replies cannot tell apart comes to the category that holds it all.
         tree, keys = self.choice.tree, self.choice.keys
-        shared = np.flatnonzero(tree.narrowest(tree.implies[turn.candidates].all(axis=0)))
+        above_all = np.asarray(tree.implies[turn.candidates].all(axis=0))
+        shared = np.flatnonzero(tree.narrowest(above_all))
         level = np.flatnonzero(turn.candidates)
         return {
             "question": None,

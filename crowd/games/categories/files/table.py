@@ -111,7 +111,7 @@ def attributes_of(
         elif values & MARKS.keys() - {"0", "1"} and len(values - MARKS.keys()) == 1:
             # "Sometimes", in a column of yes and no.
             found[title] = {key: MARKS[cell] for key, cell in filled.items() if cell in MARKS}
-        elif len(values) <= MOST_VALUES and 2 * len(values) <= len(filled):
+        elif 1 < len(values) <= MOST_VALUES and 2 * len(values) <= len(filled):
             for value in sorted(values):
                 found[f"{title}: {value}?"] = {key: cell == value for key, cell in filled.items()}
     return found
