@@ -27,7 +27,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 if SESSION_COOKIE_SECURE:  # HTTPS ends at a proxy.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(SITE_URL).netloc
-    SECURE_REDIRECT_EXEMPT = [r"^(health|ready|readiness|metrics)z?/?$"]  # Probes skip the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]  # Probes skip the proxy.
     SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 180 * 24 * 3600, True
     # The browsers' preload list binds a whole domain for good: that is for its owner to choose.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
@@ -100,6 +100,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "citystories.middleware.WaitingPage",
     "citystories.middleware.UnsearchableInput",
 ]
 

@@ -14,7 +14,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from citystories.accounts.addresses import client_address
 from citystories.accounts.permissions import MayCurate, MayKeepAccount, person
+from citystories.accounts.throttling import throttle
 from citystories.api_input import StorableJSONParser
 from citystories.archive.models import Collection, Item, Statement
 from citystories.curation import editing, gifts, serializers
@@ -169,7 +171,7 @@ class NewReport(APIView):
     def post(self, request: Request, pk: int) -> Response:
         """Report an item, or ask for its removal."""
         item = get_object_or_404(Item.objects.visible_to(request.user), pk=pk)
-        said, address = sent(self.serializer_class, request.data), request.META["REMOTE_ADDR"]
+        said, address = sent(self.serializer_class, request.data), client_address(request)
         with limits():
             report = report_item(item=item, by=request.user, address=address, **said)
         return Response(self.serializer_class(report).data, status=201)
@@ -220,6 +222,7 @@ class NewGift(APIView):
         collection, giver = get_object_or_404(gifts.open_collections(), slug=slug), person(request)
         with limits():
             gifts.check_allowance(collection=collection, giver=giver)
+            throttle(request, "upload")
             told = sent(serializers.NewGiftSerializer, request.data)
             gift = gifts.give(collection=collection, giver=giver, **told)
         return Response(serializers.GiftSerializer(gift).data, status=201)

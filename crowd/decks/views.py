@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import person, requires
+from citystories.accounts.throttling import throttle
 from crowd.campaigns.models import Campaign
 from crowd.decks import rounds
 from crowd.decks.models import Deck
@@ -36,6 +37,7 @@ def open_deck(request: HttpRequest, pk: int) -> tuple[Deck, User]:
     if record_in(deck, request.user) is None:
         raise Http404
     if not request.user.is_authenticated:
+        throttle(request, "guest")
         login(request, create_guest())
     return deck, person(request)
 

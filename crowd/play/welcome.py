@@ -19,6 +19,7 @@ from rest_framework.views import APIView
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import may, person
+from citystories.accounts.throttling import throttle
 from citystories.archive.models import Collection
 from citystories.curation.current import with_current
 from citystories.explore.collections_page import pictures_of_the_day
@@ -80,6 +81,7 @@ def welcome(request: HttpRequest, slug: str = "", code: str = "") -> HttpRespons
     needs_topic = campaign.lacks_topic(request.user if isinstance(request.user, User) else User())
     if request.method == "POST":
         if not request.user.is_authenticated:
+            throttle(request, "guest")
             login(request, create_guest(sheltered=kiosk_of(request) is not None))
         entrance.enter(person(request))
         if needs_topic:

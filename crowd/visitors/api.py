@@ -17,6 +17,7 @@ from citystories.accounts.api import TokenSerializer, token_for
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import MayCurate, MayPlay, person
+from citystories.accounts.throttling import throttle, trying_code
 from crowd.campaigns.lifecycle import close_link
 from crowd.campaigns.models import Campaign
 from crowd.rewards.serializers import BoardSerializer
@@ -64,6 +65,7 @@ class KioskVisitors(Open):
         if kiosk is None:
             raise Http404
         entrance = find_entrance(visitor=request.user, code=kiosk.link.code, kiosk=kiosk)
+        throttle(request, "guest")
         guest = create_guest(sheltered=True)
         entrance.enter(guest)
         return arrival(guest, entrance.campaign)
@@ -74,7 +76,9 @@ class Pupils(Open):
     def post(self, request: Request) -> Response:
         """Join a class, under a generated nickname."""
         given = shapes.ClassCodeSerializer().run_validation(request.data)
-        pupil = enrol(**given, visitor=request.user)
+        with trying_code(request):
+            throttle(request, "guest")
+            pupil = enrol(**given, visitor=request.user)
         return arrival(pupil.user, pupil.school_class.link.campaign)
 
 
@@ -91,7 +95,8 @@ class CardTokens(Open):
     @extend_schema(request=None, responses={201: TokenSerializer})
     def post(self, request: Request, secret: str) -> Response:
         """Sign in with a personal card."""
-        return token_for(card_holder(secret))
+        with trying_code(request):
+            return token_for(card_holder(secret))
 
 
 @extend_schema(tags=["sharing"])

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import requires
+from citystories.accounts.throttling import throttle, trying_code
 from crowd.visitors import kiosks
 from crowd.visitors.cards import card_holder
 from crowd.visitors.classes import board_of, enrol
@@ -35,7 +36,8 @@ def closed(request: HttpRequest, why: str) -> HttpResponse:
 def card_sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     """Only a tap signs in: scanners and link previews open addresses by themselves."""
     try:
-        owner = card_holder(secret)
+        with trying_code(request):
+            owner = card_holder(secret)
     except ValidationError as error:
         return closed(request, error.messages[0])
     if request.method == "POST":
@@ -61,6 +63,7 @@ def next_visitor(request: HttpRequest) -> HttpResponse:
 
 
 def fresh_visitor(request: HttpRequest, kiosk: Kiosk) -> HttpResponse:
+    throttle(request, "guest")
     hand_over(request, create_guest(sheltered=True))
     response = redirect("play:join", kiosk.link.code)
     response.set_cookie(
@@ -93,7 +96,9 @@ def join_class(request: HttpRequest, code: str = "") -> HttpResponse:
     form = CodeForm(request.POST or None, initial={"code": code})
     if form.is_valid():
         try:
-            pupil = enrol(code=form.cleaned_data["code"], visitor=request.user)
+            with trying_code(request):
+                throttle(request, "guest")
+                pupil = enrol(code=form.cleaned_data["code"], visitor=request.user)
         except ValidationError as error:
             form.add_error("code", error)
         else:

@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
 from citystories.accounts.permissions import may, person, requires
+from citystories.accounts.throttling import TooManyTries, throttle
 from citystories.archive.models import Collection, Item
 from citystories.curation import gifts
 from citystories.curation.forms import GiftForm
@@ -33,6 +34,10 @@ def give(request: HttpRequest) -> HttpResponse:
     try:
         gifts.check_request_size(request.META.get("CONTENT_LENGTH", ""))
         gifts.check_allowance(collection=collections[0], giver=person(request))
+        if request.method == "POST":
+            throttle(request, "upload")
+    except TooManyTries as error:
+        return _refusal(request, str(error.detail), 429)
     except ValidationError as error:
         status = 413 if error.code == gifts.TOO_LARGE else 429
         return _refusal(request, " ".join(error.messages), status)

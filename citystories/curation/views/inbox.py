@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from citystories.accounts.addresses import client_address
 from citystories.accounts.permissions import person, requires
 from citystories.archive.models import Item
 from citystories.curation import gifts
@@ -22,7 +23,7 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
     item = get_object_or_404(Item.objects.visible_to(request.user), pk=pk)
     form, status = ReportForm(request.POST if request.method == "POST" else None), 200
     if form.is_valid():
-        address = request.META.get("REMOTE_ADDR", "")
+        address = client_address(request)
         try:
             report_item(item=item, by=request.user, address=address, **form.cleaned_data)
         except ValidationError as error:
