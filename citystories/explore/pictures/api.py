@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from citystories.accounts.throttling import throttle
 from citystories.archive.models import Item, Media
 from citystories.curation.current import current
 from citystories.explore.citation import citation_of
@@ -39,6 +40,7 @@ class Examples(APIView):
     @extend_schema(request=ExampleChoiceSerializer, responses={201: ExampleSerializer})
     def post(self, request: Request) -> Response:
         """Turn a picture, a part of one or a sketch into something to search by."""
+        throttle(request, "upload")
         choice = ExampleChoiceSerializer(data=request.data)
         choice.is_valid(raise_exception=True)
         example = examples.choose_example(user=request.user, **choice.validated_data)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from citystories.accounts.throttling import throttle
 from citystories.archive.embeddings import is_enabled
 from citystories.archive.models import Item
 from citystories.explore.pictures import examples
@@ -26,6 +27,7 @@ def example(request: HttpRequest) -> HttpResponse:
     except ValidationError as error:
         problem = " ".join(error.messages)
     if request.method == "POST":
+        throttle(request, "upload")
         try:
             chosen = examples.choose_example(
                 user=request.user,
