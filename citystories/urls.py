@@ -22,7 +22,13 @@ api: list[URLPattern | URLResolver] = [
     path("", include("citystories.archive.api")),
     path("", include("citystories.explore.api")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
-    path("", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path(
+        "",
+        SpectacularSwaggerSplitView.as_view(
+            url_name="api-schema", template_name="accounts/api_docs.html"
+        ),
+        name="api-docs",
+    ),
 ]
 
 urlpatterns = [

@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from citystories.accounts.permissions import person, requires
+from citystories.accounts.policy import allow_wikimedia
 from citystories.archive.models import Collection, Statement
 from citystories.jobs.queue import latest_job
 from citystories.knowledge import queries
@@ -41,6 +42,8 @@ def entity(request: HttpRequest, pk: int) -> HttpResponse:
         "page": page,
         "items": titles,
     }
+    if context["thumbnails"]:
+        allow_wikimedia(request)
     return render(request, "knowledge/entity.html", context)
 
 

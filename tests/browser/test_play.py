@@ -20,7 +20,7 @@ def test_keys_toggle_explain_skip_undo_and_zoom(play, accessible):
     accessible(page)
     page.keyboard.press("z")
     expect(page.locator("#zoom img")).to_be_visible()
-    page.wait_for_function("document.querySelector('.lens img').width > innerWidth")
+    page.wait_for_function("() => document.querySelector('.lens img').width > innerWidth")
     for key in ("z", "1", "2", "2", "4", "a", "r"):
         page.keyboard.press(key)
     page.keyboard.type("A fair, as it seems")

@@ -4,14 +4,17 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from citystories.accounts.policy import allow_wikimedia
 from citystories.archive.models import Collection, Item
 from citystories.knowledge.models import Linking, Mention
 
 register = template.Library()
 
 
-@register.simple_tag
-def linked_text(item: Item, title: str, description: str) -> dict[str, Any]:
+@register.simple_tag(takes_context=True)
+def linked_text(
+    context: template.RequestContext, item: Item, title: str, description: str
+) -> dict[str, Any]:
     """The two texts with their names marked, the other fields' names, and a card for each."""
     texts = {"title": title, "description": description}
     mentions = [
@@ -23,11 +26,13 @@ def linked_text(item: Item, title: str, description: str) -> dict[str, Any]:
     ]
     marked = {mention.entity_id for mention in mentions if mention.field in texts}
     others = {mention.entity_id: mention for mention in mentions if mention.entity_id not in marked}
+    if thumbnails := bool(mentions) and Linking.of(item.collection_id).thumbnails:
+        allow_wikimedia(context.request)
     return {
         **{f: _marked(text, [m for m in mentions if m.field == f]) for f, text in texts.items()},
         "others": [_link(mention) for mention in others.values()],
         "cards": mentions,
-        "thumbnails": bool(mentions) and Linking.of(item.collection_id).thumbnails,
+        "thumbnails": thumbnails,
     }
 
 
