@@ -40,6 +40,10 @@ def asked_by(user: Visitor) -> QuerySet[Question]:
     return Question.objects.filter(author=user.pk or 0, subject__startswith=ASKED).order_by("pk")
 
 
+def words_of(question: Question) -> str:
+    return str((question.context or {})["question"])
+
+
 def ask_question(*, item: Item, by: User, text: str) -> str:
     """The same question twice, by anyone, is asked once. Gives it as it is stored."""
     text = clean_words(text, "question")

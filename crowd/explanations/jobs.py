@@ -9,7 +9,7 @@ from citystories.archive.models import Statement
 from citystories.jobs.registry import Progress, job
 from crowd.campaigns.models import Answer, Campaign, Question
 from crowd.campaigns.questions import drop
-from crowd.explanations.asking import ASKED
+from crowd.explanations.asking import ASKED, words_of
 from crowd.explanations.ratings import follow_writings
 from crowd.games.explain import Explain
 from crowd.games.explain.game import RATING
@@ -26,9 +26,9 @@ def forget_words(*, user_id: int) -> Iterator[Progress]:
                 for answer in written.filter(question__item=item):
                     if unpublish(campaign, item, Q(subject=f"{RATING}{answer.pk}")):
                         Answer.objects.filter(pk=answer.pk).update(value={"text": "", "source": ""})
-                for pk, context in asked.filter(item=item).values_list("pk", "context"):
-                    if unpublish(campaign, item, Q(context__question=context["question"])):
-                        Question.objects.filter(pk=pk).update(context={"question": ""})
+                for question in asked.filter(item=item):
+                    if unpublish(campaign, item, Q(context__question=words_of(question))):
+                        asked.filter(pk=question.pk).update(context={"question": ""})
                 follow_writings(campaign=campaign, items=[item])  # This rewrites every copy.
             yield Progress()
 
