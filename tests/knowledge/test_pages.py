@@ -27,8 +27,10 @@ def test_browsers_fetch_thumbnails_only_if_staff_chose_so(linked, client):
     (item,) = linked("A day in Geneva")
     pages = item.get_absolute_url(), item.mentions.get().entity.get_absolute_url()
     assert ["wikimedia" in client.get(page).text for page in pages] == [False, False]
+    assert not any("wikimedia" in client.get(page)["Content-Security-Policy"] for page in pages)
     set_linking(collection=item.collection, by=None, thumbnails=True)
     assert ["wikimedia" in client.get(page).text for page in pages] == [True, True]
+    assert all("wikimedia" in client.get(page)["Content-Security-Policy"] for page in pages)
 
 
 def test_an_entity_shows_and_counts_only_what_the_visitor_may_see(linked, client, api):

@@ -10,7 +10,8 @@ from django.urls import URLResolver, get_resolver
 
 from citystories.accounts.keys import issue_key
 
-WRITE = re.compile(r'\s*(INSERT|UPDATE|DELETE)\b(?! (INTO |FROM )?"django_session")', re.I)
+BOOKKEEPING = "django_session|accounts_tally"
+WRITE = re.compile(rf'\s*(INSERT|UPDATE|DELETE)\b(?! (INTO |FROM )?"?({BOOKKEEPING}))', re.I)
 LOCK = re.compile(r"SET (\w+) = \1 WHERE")
 
 
