@@ -26,7 +26,7 @@ KINDS = {
     "features": _("Side questions and tone"),
     "rest": _("All other words together"),
 }
-MOST_FOR, MOST_AGAINST, MOST_QUOTES, MOST_CATEGORIES = 6, 3, 4, 8
+MOST_FOR, MOST_AGAINST, MOST_QUOTES, MOST_CATEGORIES = 6, 3, 4, 4
 SLIGHT = 0.02  # log-odds
 # A map is drawn paler when no part of the picture matters by this many log-odds.
 HOT = 0.3
@@ -45,13 +45,15 @@ def explanation(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     is_training = is_learning(campaign)  # Read first, or a training could end unseen.
     found = why(question=question, by=person(request))
     mark = f"{found.state}-{found.version}-{found.is_looking}-{is_training}"
-    if request.headers.get("X-Shown") == mark:
+    # A page that is following keeps what it shows, and what is being typed, until there is more.
+    if (shown := request.headers.get("X-Shown")) and (shown == mark or found.state == "working"):
         return HttpResponse(status=204)
     context = {"campaign": campaign, "tab": "review", "question": question, "why": found}
     context |= {"is_training": is_training, "mark": mark}
     if cases := found.categories:
         case = next((case for case in cases if case.key == request.GET.get("category")), cases[0])
-        context |= {"first": cases[:MOST_CATEGORIES], "others": cases[MOST_CATEGORIES:]}
+        first = [one for one in cases if one in (case, *cases[:MOST_CATEGORIES])]
+        context |= {"first": first, "others": [one for one in cases if one not in first]}
         context |= shown_case(question, case)
     return render(request, "reasons/why.html", context)
 

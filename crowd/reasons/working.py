@@ -42,7 +42,7 @@ def explain(question: Question) -> Iterator[Progress]:
         return
     explainer, lesson = Explainer(model, item=question.pk, multi=game.multiple), lesson_on(question)
     picture = None if lesson.pictures is None else lesson.pictures[0]
-    if picture is not None and picture.shape != np.shape(model.get("picture.mean")):
+    if picture is not None and len(picture) != len(model.get("picture.mean", ())):
         picture = None
     account = explainer.account(lesson.texts, picture)
     if np.abs(account.proba - shown).max() > TOLERANCE + ROUNDING:

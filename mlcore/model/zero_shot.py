@@ -61,7 +61,8 @@ def picture_scores(
 
 def picture_slope(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     """How `picture_scores` changes with a picture's vector: dimensions by categories."""
-    return PICTURE_SCALE * (vectors - (vectors.mean(axis=0) if len(vectors) > 1 else 0)).T
+    mean = vectors.mean(axis=0) if len(vectors) > 1 else 0
+    return np.asarray(PICTURE_SCALE * (vectors - mean).T, dtype=np.float32)
 
 
 def keyword_scores(usage: sparse.csr_matrix, worth: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -26,7 +26,10 @@ def test_an_archivist_asks_why_and_corrects_the_models_reasons(
     accessible(page)
 
     run_jobs()
-    page.get_by_text("Asking the model").wait_for()
+    page.get_by_label("A word or name").fill("half-typ")
+    page.wait_for_event("request")
+    page.wait_for_event("response")
     run_jobs()
     page.get_by_text("added by staff").wait_for()
+    assert page.get_by_label("A word or name").input_value() == "half-typ"
     assert campaign.questions.get().prior["event"] > before + 0.2

@@ -7,6 +7,8 @@ from citystories.archive.models import Item
 from citystories.jobs.queue import start_job
 from tests.campaign_fixtures import truth_of
 
+WORDS = ["glass", "plate", "print", "view", "copy", "faded", "small", "card", "album", "sepia"]
+
 
 class Desk:
     """An archivist's calls about one campaign."""
@@ -46,7 +48,8 @@ def desk(make_campaign, api, archivist, run_jobs):
     items, rng = list(Item.objects.order_by("identifier")), random.Random(0)
     for item in items:
         other = "".join(rng.choices(string.ascii_lowercase, k=7)).title()
-        item.title = f"Old plate by {'Müller' if 'person' in truth_of(item) else other}"
+        words = " ".join(rng.sample(WORDS, rng.randint(1, 8)))
+        item.title = f"Old {words} by {'Müller' if 'person' in truth_of(item) else other}"
     items[40].title, items[41].title = "Old harbour by Müller", "The Goose Fair"
     Item.objects.bulk_update(items, ["title"])
     return Desk(campaign, api(archivist), run_jobs)

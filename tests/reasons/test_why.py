@@ -35,6 +35,8 @@ def test_a_reason_marked_wrong_stops_counting_though_the_model_then_scores_worse
 
     assert desk.question(40).prior["person"] < before - 0.15
     assert desk.pulls(40, "person")["Müller"] == 0
+    *_, earlier, later = desk.campaign.model_versions.all()
+    assert later.score < earlier.score
     assert desk.pulls(40, "place")["Müller"] != 0
     assert desk.client.delete(f"{desk.base}reasons/{reason['id']}/").status_code == 204
     desk.run_jobs()
