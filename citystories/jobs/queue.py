@@ -4,7 +4,7 @@ import json
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from citystories.jobs.models import Job
@@ -42,6 +42,12 @@ def latest_job(name: str, **arguments: Any) -> Job | None:
 
 def cancel_job(job: Job) -> None:
     Job.objects.filter(pk=job.pk, state__in=ACTIVE).update(state=Job.State.CANCELLED, lease="")
+
+
+def failed_jobs() -> QuerySet[Job]:
+    """Those that nobody has started again."""
+    later = Job.objects.filter(key=OuterRef("key"), pk__gt=OuterRef("pk"))
+    return Job.objects.filter(~Exists(later), state=Job.State.FAILED)
 
 
 def due_jobs() -> QuerySet[Job]:

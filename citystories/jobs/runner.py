@@ -87,17 +87,20 @@ def run(job: Job, *, inline: bool = False, watch: Watcher | None = None) -> bool
     held = claim(job)
     if held is None:
         return False
+    started, details = time.monotonic(), {"job": job.name, "job_id": job.pk}
     try:
         with heartbeat(held):
             advance(job, held, make_way=not inline, watch=watch)
     except (JobError, ValidationError) as error:
         message = " ".join(getattr(error, "messages", [str(error)]))
         held.update(state=Job.State.FAILED, error=message)
+        logger.info("Job %s gave up: %s", job.key, message, extra=details)
     except Exception as error:
         retry_later(held, f"{type(error).__name__}: {error}", seconds=2**job.failures)
         if inline:
             raise
-        logger.exception("Job %s failed", job.key)
+        logger.exception("Job %s failed", job.key, extra=details)
+    logger.info("Job %s ran", job.key, extra=details | {"seconds": time.monotonic() - started})
     return True
 
 

@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from citystories import commands
 from citystories.accounts.people import setup_secret
+from citystories.operations.running import site_running
 from citystories.serving.roles import ROLES, run_role
 from citystories.serving.supervisor import Child, end_with_supervisor, stop
 
@@ -30,11 +31,12 @@ class Command(commands.Command):
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
         if options["supervised"]:
             end_with_supervisor()
-        if only:
-            run_role(only, host=host, port=port)
-        else:
-            with suppress(KeyboardInterrupt):
-                self.supervise(host, port)
+        with site_running():
+            if only:
+                run_role(only, host=host, port=port)
+            else:
+                with suppress(KeyboardInterrupt):
+                    self.supervise(host, port)
 
     def supervise(self, host: str, port: int) -> None:
         from citystories.jobs.schedule import Schedule

@@ -1,0 +1,101 @@
+"""Make a backup, and let old ones go."""
+
+import json
+import os
+import shutil
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import connection
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from citystories.jobs.registry import Progress
+from citystories.operations.backups import database, files
+from citystories.operations.backups.shelf import Backup, backups, discard, folder, lock, to_keep
+
+RESERVE_BYTES = 500 * 2**20
+
+
+def leave_room() -> None:
+    """A backup that filled the disk would stop the site that it is there to protect."""
+    if shutil.disk_usage(folder()).free < RESERVE_BYTES:
+        raise ValidationError(_("The disk that holds %s is too full for a backup.") % folder())
+
+
+def steps(reason: str) -> Iterator[Progress]:
+    """Files are copied before and after the database's moment, so that the backup has both
+    those that were added and those that were deleted while it was made."""
+    versions: dict[str, files.Version] = {}
+    added = 0
+
+    def copy_files() -> Iterator[Progress]:
+        nonlocal added
+        names = list(files.stored_names())
+        for done, name in enumerate(names):
+            with suppress(FileNotFoundError):
+                versions[name], copied = files.pool(name)
+                if copied:
+                    added += copied
+                    leave_room()
+            yield Progress(done, len(names), _("Copying files"))
+
+    with lock():
+        for left in folder().glob("unfinished-*/"):
+            shutil.rmtree(left)
+        leave_room()
+        work = folder() / "unfinished-backup"
+        work.mkdir(mode=0o700)
+        try:
+            yield from copy_files()
+            made_at = timezone.now()
+            database.dump(work / "database.gz")
+            yield from copy_files()
+            files.write_list(versions.values(), work / "files.gz")
+            with suppress(FileNotFoundError):
+                shutil.copy(Path(settings.HOME, "secret-key"), work)
+            facts = {
+                "made_at": made_at.isoformat(),
+                "reason": reason,
+                "vendor": connection.vendor,
+                "files": len(versions),
+                "added_bytes": added + sum(path.stat().st_size for path in work.iterdir()),
+            }
+            (work / "backup.json").write_text(json.dumps(facts))
+            os.sync()  # On the disk before it counts as a backup.
+            work.rename(folder() / f"{made_at.strftime('%Y-%m-%dT%H-%M-%S.%f')[:-3]}-{reason}")
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+
+
+def back_up(*, reason: str) -> Backup:
+    deque(steps(reason), maxlen=0)
+    return backups()[0]
+
+
+def prune() -> None:
+    with lock():
+        existing = backups()
+        kept = to_keep(existing)
+        if expired := set(existing) - kept:
+            for backup in expired:
+                discard(backup)
+            files.drain_pool(keeping=kept)
+
+
+def back_up_before_migration() -> None:
+    if not settings.BACKUPS or not database.has_tables():
+        return
+    try:
+        back_up(reason="migration")
+    except (ValidationError, OSError) as error:
+        cause = " ".join(getattr(error, "messages", [str(error)]))
+        sys.exit(
+            f"The database was not upgraded, because the backup before it failed: {cause} "
+            "Mend that, or go on without one by setting CITYSTORIES_BACKUPS=off."
+        )

@@ -1,0 +1,95 @@
+"""The institution's name, logo, colour, privacy notice and terms.
+
+Every page shows them, so they are a file in default storage, and cost no query. Each change is a
+new file, which no reader can find half replaced, and which keeps the earlier notices.
+"""
+
+import io
+import json
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
+
+from citystories.accounts.models import User, record
+
+FOLDER = "institution"
+REMEMBERED_SECONDS = 10
+DEFAULT_COLOUR = "#a23e22"
+LOGO_BOX, LOGO_MEGABYTES, LOGO_MEGAPIXELS = (480, 160), 5, 16
+
+
+@dataclass(frozen=True)
+class Institution:
+    name: str = ""
+    colour: str = DEFAULT_COLOUR
+    logo: str = ""
+    privacy: str = ""
+    terms: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.name or "City-Stories"
+
+    @property
+    def has_own_colour(self) -> bool:
+        return self.colour != DEFAULT_COLOUR
+
+
+@lru_cache(maxsize=1)
+def stored(_period: float) -> Institution:
+    with suppress(FileNotFoundError):
+        for name in sorted(default_storage.listdir(f"{FOLDER}/versions")[1], reverse=True):
+            with suppress(ValueError), default_storage.open(f"{FOLDER}/versions/{name}") as file:
+                return Institution(**json.load(file))
+    return Institution()
+
+
+def current(*, fresh: bool = False) -> Institution:
+    if fresh:
+        stored.cache_clear()
+    return stored(time.monotonic() // REMEMBERED_SECONDS)
+
+
+def store_logo(file: IO[bytes]) -> str:
+    from PIL import Image, ImageOps
+
+    too_large = _("The logo may have %(mb)d MB and %(mp)d megapixels. Save a smaller copy.")
+    too_large %= {"mb": LOGO_MEGABYTES, "mp": LOGO_MEGAPIXELS}
+    if file.seek(0, io.SEEK_END) > LOGO_MEGABYTES * 2**20:
+        raise ValidationError(too_large)
+    file.seek(0)
+    try:
+        with Image.open(file, formats=["PNG", "JPEG", "WEBP", "GIF"]) as picture:
+            if picture.width * picture.height > LOGO_MEGAPIXELS * 10**6:
+                raise ValidationError(too_large)
+            logo = ImageOps.exif_transpose(picture).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise ValidationError(too_large) from None
+    except (OSError, ValueError, SyntaxError):
+        raise ValidationError(_("The logo cannot be read. Save it as PNG or JPEG.")) from None
+    logo.thumbnail(LOGO_BOX)
+    logo.info.clear()
+    logo.save(png := io.BytesIO(), "PNG")
+    return default_storage.save(f"{FOLDER}/logo-{time.time_ns()}.png", ContentFile(png.getvalue()))
+
+
+def change_institution(
+    *, by: User, logo: IO[bytes] | None = None, remove_logo: bool = False, **texts: str
+) -> Institution:
+    before = current(fresh=True)
+    if logo or remove_logo:
+        texts["logo"] = store_logo(logo) if logo else ""
+    after = replace(before, **texts)
+    after = replace(after, name=" ".join(after.name.split()), colour=after.colour.lower())
+    if changed := [name for name, value in asdict(after).items() if value != getattr(before, name)]:
+        content = ContentFile(json.dumps(asdict(after)).encode())
+        default_storage.save(f"{FOLDER}/versions/{time.time_ns()}.json", content)
+        record(by, "changed the institution", by, fields=changed)
+    return current(fresh=True)
