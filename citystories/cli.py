@@ -10,6 +10,7 @@ from django.core.management import execute_from_command_line, get_commands
 from citystories.home import prepare_home
 
 WITHOUT_SITE = {"aggregate", "agreement", "classify", "replay", "help", "version"}
+WITHOUT_MIGRATING = {"backup", "doctor", "restore"}  # They take the database as it is.
 
 
 def main() -> None:
@@ -25,7 +26,8 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"Cannot write to {error.filename}: {error.strerror}. Set CITYSTORIES_HOME.")
     django.setup()
-    if get_commands().get(command, "").startswith(("citystories.", "crowd.")):
+    is_ours = get_commands().get(command, "").startswith(("citystories.", "crowd."))
+    if is_ours and command not in WITHOUT_MIGRATING:
         from citystories.schema import migrate_if_needed
 
         migrate_if_needed()

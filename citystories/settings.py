@@ -51,6 +51,15 @@ LOOK_UP_TIMEOUT = env.int("CITYSTORIES_LOOK_UP_TIMEOUT", 15)
 SPACY_PIPELINES = env.bool("CITYSTORIES_SPACY_PIPELINES", True)
 GAZETTEER = env.str("CITYSTORIES_GAZETTEER", "500")
 
+BACKUPS = env.str("CITYSTORIES_BACKUPS", "") or str(HOME / "backups")
+BACKUPS = "" if BACKUPS == "off" else str(Path(BACKUPS).expanduser().resolve())
+METRICS_TOKEN = env.str("CITYSTORIES_METRICS_TOKEN", "")
+if EMAIL_URL := env.str("CITYSTORIES_EMAIL_URL", ""):
+    vars().update(env.email_url_config(EMAIL_URL))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("CITYSTORIES_EMAIL_FROM", f"no-reply@{ALLOWED_HOSTS[0]}")
+LOG_FORMAT = "json" if env.str("CITYSTORIES_LOG_FORMAT", "") == "json" else "plain"
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -70,6 +79,7 @@ INSTALLED_APPS = [
     "citystories.explore.pictures",
     "citystories.filetools",
     "citystories.serving",
+    "citystories.operations",
     "citystories.curation",
     "citystories.harvest",
     "citystories.knowledge",
@@ -129,6 +139,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "citystories.accounts.permissions.context",
+                "citystories.operations.context.context",
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
         },
@@ -206,8 +217,14 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "citystories.operations.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "citystories": {"level": "INFO" if LOG_FORMAT == "json" else "WARNING"},
+    },
 }

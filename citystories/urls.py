@@ -21,6 +21,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("citystories.accounts.api")),
     path("", include("citystories.archive.api")),
     path("", include("citystories.explore.api")),
+    path("", include("citystories.operations.api")),
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path(
         "",
@@ -50,6 +51,7 @@ urlpatterns = [
     path("", include("citystories.harvest.urls")),
     path("", include("citystories.knowledge.urls")),
     path("", include("citystories.accounts.urls")),
+    path("", include("citystories.operations.urls")),
     path("", include("citystories.archive.urls")),
     path("", include("citystories.explore.urls")),
 ]

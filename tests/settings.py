@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["CITYSTORIES_HOME"] = tempfile.mkdtemp(prefix="citystories-test-")
+os.environ["CITYSTORIES_BACKUPS"] = os.environ["CITYSTORIES_EMAIL_URL"] = ""
 os.environ["CITYSTORIES_ENCODER"] = "off"
 os.environ["CITYSTORIES_GAZETTEER"] = os.environ["CITYSTORIES_SPACY_PIPELINES"] = "off"
 # A closed port, so that no test can reach DBpedia.

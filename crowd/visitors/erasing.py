@@ -40,6 +40,7 @@ def erase_account(*, user: User, password: str = "") -> None:
         blank.set_unusable_password()
         blank.save()
         user.keys.all().delete()
+        user.mail_addresses.all().delete()
         Standing.objects.filter(participation__volunteer=user).update(note="")
         Pupil.objects.filter(user=user).delete()
         leave_team(volunteer=user)

@@ -28,6 +28,11 @@ class Rule:
 # "[METHOD ]route", where * is anything. The first match holds. A line
 # is for both the page and the API call under api/v1/.
 RULES = [
+    # The installation.
+    (Rule({"admin"}), ["site/*", "metrics", "PATCH institution/"]),
+    (Rule(EVERYONE), ["healthz", "readyz", "institution/*", "privacy/", "terms/"]),
+    (Rule(EVERYONE), ["forgotten-password/"]),
+    (Rule(ACCOUNTS), ["account/email/*"]),
     # People, and what is their own.
     (Rule({"admin"}), ["people/*", "collections/<slug>/access/"]),
     (Rule(ACCOUNTS), ["account/", "me/password/", "teams/new/", "POST api/v1/teams/", "gifts/"]),

@@ -14,6 +14,7 @@ from citystories.archive.values.rights import STATEMENTS
 from citystories.curation.models import Gift, Report
 from citystories.explore.pictures.models import Zoom
 from citystories.harvest.models import Harvest
+from citystories.jobs.queue import start_job
 from citystories.knowledge.models import Correction, Entity, Mention
 from crowd.campaigns.known import set_known
 from crowd.campaigns.lifecycle import create_campaign, start_campaign
@@ -136,6 +137,7 @@ def make_shelf(people, *, is_private):
         "/comparisons/<pk>": campaign.confused_pairs.create(
             category="place", first=example, second=example
         ).pk,
+        "/jobs/<pk>": start_job("operations.warn", delay=3600).pk,
         "/gold/<pk>": gold.pk,
         "/experts/<pk>": task.pk,
         "/teams/<pk>": Team.objects.create(name=slug, key=slug).pk,
