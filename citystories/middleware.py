@@ -1,4 +1,4 @@
-"""What a database fails on, even in a search: NUL in PostgreSQL, and a huge id in SQLite."""
+"""Refusals that no view should have to think of."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,24 @@ from django.core.exceptions import BadRequest
 from django.db import DataError
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from citystories.accounts.throttling import TooManyTries
+
+
+class WaitingPage(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
+        if not isinstance(error, TooManyTries):
+            return None
+        response = render(request, "429.html", {"refusal": error.detail}, status=429)
+        response["Retry-After"] = str(error.wait)
+        return response
 
 
 class UnsearchableInput:
+    """What a database fails on, even in a search: NUL in PostgreSQL, and a huge id in SQLite."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response
 

@@ -14,10 +14,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from citystories.accounts.keys import issue_key, password_link, whole_address
+from citystories.accounts.keys import issue_key, password_link, revoke_token, whole_address
 from citystories.accounts.models import Key, User
 from citystories.accounts.people import change_person, create_account, create_guest
 from citystories.accounts.permissions import MayAdminister, MayKeepAccount, MayPlay, may, person
+from citystories.accounts.throttling import throttle, try_password
 
 
 class PersonSerializer(serializers.ModelSerializer[User]):
@@ -63,6 +64,7 @@ class Guests(APIView):
 
     def post(self, request: Request) -> Response:
         """Become a guest."""
+        throttle(request, "guest")
         return token_for(create_guest())
 
 
@@ -73,6 +75,7 @@ class Accounts(APIView):
     def post(self, request: Request) -> Response:
         """Sign up as a volunteer. With a guest's token, the guest's work carries over."""
         given = CredentialsSerializer().run_validation(request.data)
+        throttle(request, "sign-up")
         is_guest = may(request.user, "play") and not may(request.user, "keep_account")
         return token_for(create_account(**given, guest=person(request) if is_guest else None))
 
@@ -84,7 +87,7 @@ class Tokens(APIView):
     def post(self, request: Request) -> Response:
         """Sign in."""
         given = CredentialsSerializer().run_validation(request.data)
-        user = authenticate(username=given["name"], password=given["password"])
+        user = authenticate(request._request, username=given["name"], password=given["password"])
         if user is None:
             raise ValidationError(_("The name or the password is wrong."))
         return token_for(user)
@@ -105,11 +108,25 @@ class Password(APIView):
     def post(self, request: Request) -> Response:
         """Change your password."""
         given = PasswordChangeSerializer().run_validation(request.data)
+        tries = try_password(request, person(request).username)
         twice = dict.fromkeys(["new_password1", "new_password2"], given["new_password"])
         form = PasswordChangeForm(person(request), given | twice)
         if not form.is_valid():
             raise ValidationError([str(e) for errors in form.errors.values() for e in errors])
         form.save()
+        tries.delete()
+        if request.auth is None:  # Otherwise the caller holds the only token.
+            revoke_token(user=person(request), by=person(request))
+        return Response(status=204)
+
+
+@extend_schema(tags=["people"], responses={204: None})
+class OwnToken(APIView):
+    permission_classes = [MayPlay]
+
+    def delete(self, request: Request) -> Response:
+        """Revoke your token."""
+        revoke_token(user=person(request), by=person(request))
         return Response(status=204)
 
 
@@ -137,13 +154,23 @@ class PasswordLink(PeopleView):
         return Response({"url": url}, status=201)
 
 
+@extend_schema(tags=["people"], responses={204: None})
+class PersonToken(PeopleView):
+    def delete(self, request: Request, pk: int) -> Response:
+        """Revoke this person's token."""
+        revoke_token(user=self.get_object(), by=person(request))
+        return Response(status=204)
+
+
 urlpatterns = [
     path("guests/", Guests.as_view()),
     path("accounts/", Accounts.as_view()),
     path("tokens/", Tokens.as_view()),
     path("me/", Me.as_view()),
     path("me/password/", Password.as_view()),
+    path("me/token/", OwnToken.as_view()),
     path("people/", People.as_view()),
     path("people/<int:pk>/", Person.as_view()),
+    path("people/<int:pk>/token/", PersonToken.as_view()),
     path("people/<int:pk>/password-link/", PasswordLink.as_view()),
 ]

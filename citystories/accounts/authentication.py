@@ -8,8 +8,10 @@ from citystories.accounts.models import Key, User
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+    def authenticate_credentials(self, key: str) -> tuple[User, str]:
         user = holder(kind=Key.Kind.API, secret=key)
         if user is None:
-            raise exceptions.AuthenticationFailed(_("This token is unknown or was replaced."))
-        return user, None
+            raise exceptions.AuthenticationFailed(
+                _("This token is unknown, or was replaced or revoked.")
+            )
+        return user, key

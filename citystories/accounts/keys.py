@@ -11,7 +11,7 @@ from django.urls import reverse
 from rest_framework.request import Request
 
 from citystories.accounts.lookup import active_user
-from citystories.accounts.models import Key, User
+from citystories.accounts.models import Key, User, record
 
 
 def digest(secret: str) -> str:
@@ -25,6 +25,14 @@ def issue_key(*, kind: str, user: User | None) -> str:
         Key.objects.filter(kind=kind, user=user).delete()
         Key.objects.create(digest=digest(secret), kind=kind, user=user)
     return secret
+
+
+def revoke_token(*, user: User, by: User) -> bool:
+    """Whether there was one."""
+    with transaction.atomic():
+        if revoked := bool(user.keys.filter(kind=Key.Kind.API).delete()[0]):
+            record(by, "revoked token", user)
+    return revoked
 
 
 def holder(*, kind: str, secret: str) -> User | None:

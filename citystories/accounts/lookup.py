@@ -7,9 +7,11 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.db import connection, models
+from django.http import HttpRequest
 from django.utils import timezone
 
 from citystories.accounts.models import User
+from citystories.accounts.throttling import try_password
 
 READERS: dict[type, Any] = {models.JSONField: json.loads, models.BooleanField: bool}
 
@@ -38,6 +40,19 @@ def active_user(condition: str, *params: Any) -> User | None:
 
 
 class Backend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        tries = try_password(request, username or "") if request else None
+        user = super().authenticate(request, username, password, **kwargs)
+        if user and tries:
+            tries.delete()
+        return user
+
     def get_user(self, user_id: int) -> User | None:
         return active_user("id = %s", user_id)
 

@@ -95,6 +95,14 @@ class Key(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
+class Tally(models.Model):
+    """How often someone has tried something. See throttling.py."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    tries = models.IntegerField()
+    ends_at = models.BigIntegerField(db_index=True, help_text="In seconds since 1970.")
+
+
 class Event(models.Model):
     """Who changed what, and when. `by` is empty for commands and background work."""
 

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from citystories.accounts.forms import AccountForm
-from citystories.accounts.keys import digest, issue_key, password_link, whole_address
+from citystories.accounts.keys import digest, issue_key, password_link, revoke_token, whole_address
 from citystories.accounts.models import ERASED, Key, Role, User
 from citystories.accounts.people import (
     ACCOUNT_ROLES,
@@ -25,6 +25,7 @@ from citystories.accounts.people import (
     create_first_admin,
 )
 from citystories.accounts.permissions import may, person, requires
+from citystories.accounts.throttling import throttle, try_password
 
 
 def account_page(
@@ -32,6 +33,7 @@ def account_page(
 ) -> HttpResponse:
     form = AccountForm(request.POST or None)
     if form.is_valid():
+        throttle(request, "sign-up")
         try:
             user = create(**form.cleaned_data)
         except ValidationError as error:
@@ -61,6 +63,11 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     return account_page(request, "accounts/setup.html", create, "studio:home")
 
 
+def end_token(request: HttpRequest, user: User) -> None:
+    if revoke_token(user=user, by=person(request)):
+        messages.success(request, _("The API token is revoked."))
+
+
 def new_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     user = get_object_or_404(User, pk=pk, is_active=True)
     if not default_token_generator.check_token(user, token):
@@ -68,6 +75,7 @@ def new_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     form = SetPasswordForm(user, request.POST or None)
     if form.is_valid():
         login(request, form.save())
+        end_token(request, user)
         return redirect("/")
     return render(request, "accounts/new_password.html", {"form": form, "person": user})
 
@@ -77,12 +85,19 @@ def new_password(request: HttpRequest, pk: int, token: str) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     user, action = person(request), request.POST.get("action")
     form = PasswordChangeForm(user, request.POST if action == "password" else None)
-    if form.is_valid():
+    tries = try_password(request, user.username) if form.is_bound else None
+    if tries and form.is_valid():
+        tries.delete()
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password is changed."))
+        end_token(request, user)
+        return redirect("accounts:account")
+    if action == "revoke":
+        end_token(request, user)
         return redirect("accounts:account")
     token = issue_key(kind=Key.Kind.API, user=user) if action == "token" else None
-    return render(request, "accounts/account.html", {"form": form, "token": token})
+    context = {"form": form, "token": token, "key": user.keys.filter(kind=Key.Kind.API).first()}
+    return render(request, "accounts/account.html", context)
 
 
 @never_cache
@@ -109,6 +124,9 @@ def one_person(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, _("Saved."))
         return redirect("accounts:people")
+    if action == "revoke":
+        end_token(request, user)
     link = whole_address(request, password_link(user)) if action == "link" else None
-    context = {"person": user, "roles": ACCOUNT_ROLES, "link": link}
+    key = user.keys.filter(kind=Key.Kind.API).first()
+    context = {"person": user, "roles": ACCOUNT_ROLES, "link": link, "key": key}
     return render(request, "accounts/person.html", context)
