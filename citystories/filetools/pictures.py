@@ -32,18 +32,21 @@ class TablePictures:
         if not folder.is_dir():
             raise TableError(str(folder), "there is no such folder. Check --media.")
 
+    def require_any(self) -> None:
+        if any(self.table.images) and not any(map(self.views, range(len(self.table.images)))):
+            raise TableError(
+                self.table.name,
+                f"none of its images can be read under {self.folder}. Name their folder with "
+                "--media, or go by the text alone with --encoder off and no MobileNet.",
+            )
+
     def look(self, encoder_name: str) -> tuple[Floats | None, Floats | None, list[str]]:
         """The pictures' vectors, the categories' vectors, and what is seen in each picture."""
         table = self.table
         rows = [row for row, name in enumerate(table.images) if name]
         if not rows or encoder_name == "off":
             return None, None, []
-        if not any(map(self.views, rows)):
-            raise TableError(
-                table.name,
-                f"none of its images can be read under {self.folder}. Name their folder with "
-                "--media, or use --encoder off.",
-            )
+        self.require_any()
         from mlcore.model.encoder import Encoder  # Torch takes seconds to import.
         from mlcore.model.zero_shot import embed_categories
 

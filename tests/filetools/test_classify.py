@@ -59,6 +59,14 @@ def test_labelled_rows_are_printed_on_request_by_any_model(classify):
     assert (rows["b0"]["labels"], rows["h0"]["labels"]) == ("boats", "horses")
 
 
+def test_a_model_of_words_alone_needs_neither_encoder_nor_pictures(classify):
+    table = TAUGHT + "new,lost.jpg,A steamer,,\n"
+    rows, _ = classify(table, "--model", "svm-td", "--encoder", "nowhere/at-all")
+    assert rows["new"]["labels"] == "boats"
+    _, notes = classify(HEADER + "1,a.jpg,,,boats\n2,b.jpg,,,\n", "--model", "svm-td")
+    assert "svm-td reads only words" in notes
+
+
 def test_it_learns_from_pictures_and_names_those_it_cannot_read(classify, tmp_path):
     (media := tmp_path / "scans").mkdir()
     for colour in ("red", "blue"):
@@ -89,6 +97,8 @@ def test_it_learns_from_pictures_and_names_those_it_cannot_read(classify, tmp_pa
         (TAUGHT + "b0,,,,\n", [], 'row 14: the id "b0" is also in row 2'),
         (TAUGHT, ["--categories", "boats,carts"], 'row 3: "horses" is not among the categories'),
         (TAUGHT + "x,,,,boats;horses\n", ["--kind", "single"], "several labels"),
+        (HEADER + "1,,A horse,,\n", ["--categories", "a,b", "--model", "svm-td"], "needs labels"),
+        (TAUGHT + "x,lost.jpg,,,\n", ["--model", "mobilenet-frozen"], "none of its images"),
         (TAUGHT + "x,,Boat,,\n", ["--media", "nowhere"], "no such folder"),
     ],
 )

@@ -7,7 +7,7 @@ import torch
 
 from mlcore.model.baselines import CHUNK, Fitted, Rows, mobilenet
 from mlcore.model.baselines.network import Inputs, Network
-from mlcore.model.baselines.tfidf import tfidf
+from mlcore.model.baselines.tfidf import tfidf, with_features
 from mlcore.model.examples import Examples, Floats
 
 # As many as the thesis trained on. Each keeps 100 to 200 kB of activations in memory.
@@ -19,7 +19,7 @@ class MultiInput:
         self.examples, self.tuned = examples, tuned
         self.base = mobilenet.load(mobilenet.WEIGHTS)
         texts = examples.texts.joined("TDEC")
-        self.words = tfidf(texts)
+        self.words = with_features(tfidf(texts), examples)
         self.has_input = np.array([bool(text) for text in texts], bool)
         self.has_input |= examples.open_picture is not None
         self.seen = lru_cache(2 * MOST_LABELS + CHUNK)(self.see)

@@ -18,6 +18,8 @@ from mlcore.model.examples import Examples, Floats
 
 MIN_TEXTS, MOST_WORDS = 3, 3000
 INNER_FOLDS = 3
+# A standardised feature beside a text's unit vector: about as much as one telling word.
+FEATURE_SCALE = 0.25
 
 Scorer = Callable[[sparse.csr_matrix], Floats]
 
@@ -34,12 +36,22 @@ def tfidf(texts: Sequence[str]) -> sparse.csr_matrix:
     return sparse.csr_matrix((len(texts), 0), dtype=np.float32)
 
 
+def with_features(words: sparse.csr_matrix, examples: Examples) -> sparse.csr_matrix:
+    """Side answers, tone and length as further columns. What is unknown counts as average."""
+    if examples.features is None:
+        return words
+    known = np.ma.masked_invalid(examples.features)
+    scores = ((known - known.mean(axis=0)) / known.std(axis=0)).filled(0).clip(-4, 4)
+    return sparse.hstack([words, sparse.csr_matrix(FEATURE_SCALE * scores)], "csr", np.float32)
+
+
 class TextModel:
     def __init__(self, examples: Examples, method: str, parts: str) -> None:
         texts = examples.texts.joined(parts)
-        self.examples, self.words = examples, tfidf(texts)
+        self.examples, self.words = examples, with_features(tfidf(texts), examples)
         self.method = {"logistic": logistic, "forest": forest, "svm": svm}[method]
         self.has_input = np.array([bool(text) for text in texts], bool) & bool(self.words.nnz)
+        self.has_input |= self.words.getnnz(axis=1) > 0
 
     def fit(self, rows: Rows) -> Fitted:
         labels, weights = self.examples.labels[rows], self.examples.weights[rows]

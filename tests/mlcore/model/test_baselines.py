@@ -114,3 +114,15 @@ def test_the_network_learns_pictures_and_fine_tuning_fits_them_closer(monkeypatc
         for name in baselines.NETWORKS
     )
     assert tuned < frozen
+
+
+@pytest.mark.parametrize("name", ["logistic-td", "svm-td"])
+def test_side_answers_count_beside_the_words(name):
+    says_yes = np.arange(40) % 2
+    labels = np.eye(2, dtype=np.float32)[says_yes]
+    labels[30:] = np.nan
+    texts, features = Texts(["An old view"] * 40), np.c_[says_yes, np.full(40, np.nan)]
+    examples = Examples(
+        np.arange(40), None, texts, ["a", "b"], None, labels, np.ones(40), False, features
+    )
+    assert (baselines.predict(name, examples).proba.argmax(axis=1) == says_yes).all()

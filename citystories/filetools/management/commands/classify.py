@@ -12,6 +12,7 @@ from citystories.filetools.labelled import read_labelled, split_labels
 from citystories.filetools.pictures import TablePictures
 from citystories.tables import write_csv
 from mlcore.model import EncoderUnavailable
+from mlcore.model.baselines import NETWORKS, TEXT_MODELS
 from mlcore.model.choice import DEFAULT_MODEL, MODELS, predict_with
 from mlcore.model.examples import Examples, Texts, decide
 
@@ -61,9 +62,16 @@ class Command(commands.Command):
             write_csv(cast(IO[str], self.stdout), ["id", "labels", *table.categories], [])
             return
 
+        model = options["model"]
+        if model != DEFAULT_MODEL and not table.is_filled.any():
+            raise CommandError(f"{model} needs labels. Fill in some, or leave out --model.")
         pictures = TablePictures(table, options["media"] or options["table"].parent, self.note)
+        # Not every model reads what the encoder sees, and the encoder is a large download.
+        looks = model == DEFAULT_MODEL or "-tdv" in model
         try:
-            vectors, category_vectors, seen = pictures.look(options["encoder"])
+            if model in NETWORKS:
+                pictures.require_any()
+            vectors, category_vectors, seen = pictures.look(options["encoder"] if looks else "off")
             examples = Examples(
                 ids=np.array([zlib.crc32(name.encode()) for name in table.ids]),
                 pictures=vectors,
@@ -76,9 +84,10 @@ class Command(commands.Command):
                 multi=multi,
                 open_picture=lambda row: next(iter(pictures.views(row)), None),
             )
-            proba = predict_with(options["model"], examples).proba[shown]
+            proba = predict_with(model, examples).proba[shown]
         except EncoderUnavailable as error:
-            raise CommandError(f"{error} To go by the text alone, use --encoder off.") from error
+            way_out = "--encoder off" if looks else "--model svm-td"
+            raise CommandError(f"{error} To go by the text alone, use {way_out}.") from error
 
         names, blank = np.array(table.categories), np.isnan(proba[:, 0])
         rows = (
@@ -92,3 +101,5 @@ class Command(commands.Command):
         write_csv(cast(IO[str], self.stdout), ["id", "labels", *table.categories], rows)
         if blank.any():
             self.note(f"Rows with nothing to go on ({blank.sum()}) are left empty.")
+            if blank.all() and model in TEXT_MODELS:
+                self.note(f"{model} reads only words that recur. Try it without --model.")
