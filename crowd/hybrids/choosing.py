@@ -78,16 +78,17 @@ def recommend(*, accuracy: float, effort: float, time: float) -> dict[str, Any]:
     weights = dict(zip(CRITERIA, (accuracy, effort, time), strict=True))
     ranking = rank_hybrids(list(weights.values()))
     best, wording = ranking[0], WORDING[ranking[0].hybrid]
-    foremost = [
-        CRITERION_NAMES[name] for name in CRITERIA if weights[name] == max(weights.values())
-    ]
+    foremost = [name for name in CRITERIA if weights[name] == max(weights.values())]
+    named = [str(CRITERION_NAMES[name]) for name in foremost]
     reason = [
         _("All three matter to you alike.")
         if len(foremost) == len(CRITERIA)
-        else _("You care most about %s.") % get_text_list([*map(str, foremost)], _("and"))
+        else _("You care most about %s.") % get_text_list(named, _("and"))
     ]
     by_merit = sorted(CRITERIA, key=lambda name: -best.parts[name])
-    reason += [str(getattr(wording, name)) for name in by_merit if best.parts[name] > 0]
+    merits = [name for name in foremost if best.parts[name] >= 0]
+    merits += [name for name in by_merit if best.parts[name] > 0 and name not in foremost]
+    reason += [str(getattr(wording, name)) for name in merits]
     if best.parts[by_merit[-1]] < 0:
         reason.append(_("The drawback: %s") % getattr(wording, by_merit[-1]))
     return {

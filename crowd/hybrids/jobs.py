@@ -11,8 +11,8 @@ from crowd.hybrids.choosing import uses
 from crowd.hybrids.models import Committee, Loop, Nomination
 from crowd.hybrids.side_questions import follow
 from crowd.hybrids.study import how_far, study
-from crowd.hybrids.switching import switch
-from crowd.results.jobs import report_of, start_when_due
+from crowd.hybrids.switching import last_training, switch
+from crowd.results.jobs import start_when_due
 from mlcore.hybrids.choosing import LOOP, SWITCHING
 
 
@@ -42,7 +42,7 @@ def follow_training() -> None:
     """It also notices a choice that was made through the campaign's settings."""
     for campaign in Campaign.objects.filter(Q(settings__hybrid=SWITCHING) | ~Q(committee=None)):
         committee = Committee.objects.defer("votes", "chart").filter(campaign=campaign).first()
-        now = (report_of(campaign).model_version, campaign.game.shape)
+        now = (last_training(campaign), campaign.game.shape)
         if committee is None or not uses(campaign, SWITCHING):
             if committee or uses(campaign, SWITCHING):
                 start_when_due("hybrids.switch", campaign, None)

@@ -11,13 +11,14 @@ from django.db.models import Q
 from citystories.jobs.queue import start_job
 from crowd.campaigns import sql
 from crowd.campaigns.models import Campaign, Question
+from crowd.games.categories import Categories
 from crowd.hybrids.choosing import game_of, uses
 from crowd.hybrids.comparing import renew_pairs
 from crowd.hybrids.models import Loop
-from crowd.hybrids.side_questions import follow
+from crowd.hybrids.side_questions import asked_by, follow
+from crowd.hybrids.switching import last_training
 from crowd.results.drawing import all_questions
 from crowd.results.evidence import last_answer, read_evidence
-from crowd.results.models import Report
 from crowd.results.probe import ask_at_least
 from crowd.results.refit import rest_after
 from crowd.results.training import lesson_of
@@ -34,9 +35,8 @@ Features = dict[str, float]
 
 def how_far(campaign: Campaign, companion: Campaign | None) -> list[int]:
     """When this changes, there is something new to study."""
-    trained = Report.objects.filter(campaign=campaign).values_list("model_version", flat=True)
     side = [companion.revision, last_answer(companion)] if companion else []
-    return [campaign.revision, trained.first() or 0, *side]
+    return [campaign.revision, last_training(campaign), *side]
 
 
 def study(campaign: Campaign) -> None:
@@ -59,21 +59,32 @@ def study(campaign: Campaign) -> None:
 
 
 def merged_answers(companion: Campaign) -> dict[int, Features]:
-    """By item, the probability of each yes. People alone have a part in it."""
+    """By item, the probability of each yes. People alone have a part in it.
+
+    Each question is merged by itself, or a useless one would borrow from those that go with it,
+    and seem to help. Tenths are enough: finer steps tell only how many people were asked.
+    """
     snapshot, game = read_evidence(companion), companion.game
     evidence = replace(snapshot.evidence, priors=[None] * len(snapshot.evidence.priors))
     said: dict[int, set[str]] = {}
     for index, value in zip(evidence.question.tolist(), evidence.values, strict=True):
         said.setdefault(index, set()).update(value)
-    crowd = game.refit(evidence, rule=companion.rule).crowd_alone if said else None
+    answered = set[str]().union(*said.values())
+    crowds = {
+        asked["key"]: Categories({**game.settings, "categories": [asked]})
+        .refit(evidence, rule=companion.rule)
+        .crowd_alone
+        for asked in asked_by(companion)
+        if asked["key"] in answered
+    }
     questions = all_questions(companion).values_list("pk", "item", "known", "final")
     about = {pk: (item, known or final or {}) for pk, item, known, final in questions}
     found = {}
     for index, row in enumerate(snapshot.questions):
         item, by_staff = about.get(row.id, (0, {}))
-        merged = crowd(index) if crowd and index in said else {}
-        answers = {key: share for key, share in merged.items() if key in said[index]} | by_staff
-        if kept := {key: round(float(answers[key]), 2) for key in game.options if key in answers}:
+        keys = crowds.keys() & said.get(index, ())
+        answers = {key: crowds[key](index)[key] for key in keys} | by_staff
+        if kept := {key: round(float(answers[key]), 1) for key in game.options if key in answers}:
             found[item] = kept
     return found
 
@@ -99,7 +110,8 @@ def ask_labelled_first(campaign: Campaign, companion: Campaign) -> None:
     first = labelled.order_by("state", "pk").values_list("item", flat=True)[:ASKED_FIRST]
     waiting = companion.questions.filter(min_answers=0, answer_count=0).values_list("pk", flat=True)
     pks = list(waiting.filter(item__in=list(first)))
-    coming = campaign.questions.filter(state=Question.State.OPEN).order_by("-priority")
+    coming = campaign.questions.filter(state=Question.State.OPEN, item__in=waiting.values("item"))
+    coming = coming.order_by("-priority")
     pks += waiting.filter(item__in=list(coming.values_list("item", flat=True)[: len(pks)]))
     for start in range(0, len(pks), AT_ONCE):
         with transaction.atomic():

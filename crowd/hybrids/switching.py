@@ -87,6 +87,11 @@ def known_answers(campaign: Campaign) -> dict[int, Any]:
     return {pk: value for pk, value in known[:MOST_CHARTED] if campaign.game.is_complete(value)}
 
 
+def last_training(campaign: Campaign) -> int:
+    """Adopted or not: one that was set aside still stands for new labels, answers and items."""
+    return campaign.model_versions.values_list("number", flat=True).last() or 0
+
+
 def switch(campaign: Campaign) -> None:
     """Bring committee, chart and rulings up to date."""
     if not uses(campaign, SWITCHING):
@@ -95,7 +100,7 @@ def switch(campaign: Campaign) -> None:
         return
     started, game, known = time.process_time(), game_of(campaign), known_answers(campaign)
     committee = Committee.objects.get_or_create(campaign=campaign)[0]
-    version = Report.objects.get_or_create(campaign=campaign)[0].model_version
+    version = last_training(campaign)
     found: dict[str, Any] = {"model_version": version, "shape": game.shape}
     rulings = {}
     if len(known) < FEWEST_KNOWN:
@@ -164,7 +169,7 @@ def crowd_rightness(
     campaign: Campaign, game: Categories, pks: list[int], truth: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """How known items came out with people's answers, NaN for those that nobody answered."""
-    checks = Report.objects.values_list("checks", flat=True).get(campaign=campaign)
+    checks = Report.objects.get_or_create(campaign=campaign)[0].checks
     results = {c["question"]: c["joint"] for c in checks if c["crowd"] and game.row(c["joint"])}
     proba = game.matrix([results.get(pk) for pk in pks])
     return np.where(np.isnan(proba[:, 0]), np.nan, rightness(proba, truth, multi=game.multiple))

@@ -38,7 +38,12 @@ def transparency_of(campaign: Campaign) -> dict[str, Any]:
         " WHERE o.guess IS NOT NULL AND a.discount <> 'undone'",
         campaign.pk,
     )
-    read, result = cache(sql.loads), cache(lambda belief: game.result(sql.loads(belief)))
+    read = cache(sql.loads)
+    result = cache(lambda belief: sql.dumps(game.result(sql.loads(belief))))
+
+    @cache  # A few dozen answers and guesses recur.
+    def agree(first: str, second: str | None) -> bool:
+        return second is not None and game.agrees(read(first), read(second))
 
     def trial(shown: str) -> dict[str, Any] | None:
         rows = [row[1:] for row in found if row[0] == shown]
@@ -48,10 +53,10 @@ def transparency_of(campaign: Campaign) -> dict[str, Any]:
         agrees, is_known, is_right, model_is_right = np.array(
             [
                 (
-                    game.agrees(read(value), result(guess)),
+                    agree(value, result(guess)),
                     known is not None,
-                    known is not None and game.agrees(read(value), read(known)),
-                    known is not None and game.agrees(result(guess), read(known)),
+                    agree(value, known),
+                    agree(result(guess), known),
                 )
                 for _shown, _who, value, guess, known in rows
             ]

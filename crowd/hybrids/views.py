@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from citystories.accounts.permissions import View, person, requires
 from citystories.jobs.queue import latest_job
 from crowd.campaigns.models import Campaign
+from crowd.games.categories.settings import OFF
 from crowd.hybrids import choosing, comparing, forms, side_questions, switching, transparency
 from crowd.hybrids.chart import laid_out
 from crowd.studio.views.pages import Page, campaign_page, number_in, refusals_shown, valid
@@ -125,12 +126,15 @@ def change_side_questions(request: HttpRequest, campaign: Campaign) -> None:
 
 @hybrid_page
 def show_the_guess(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    state = transparency.transparency_of(campaign)
-    form = forms.TransparencyForm(request.POST or None, initial=state)
+    chosen = {"shown": campaign.game.transparency or OFF}
+    form = forms.TransparencyForm(request.POST or None, initial=chosen)
     if form.is_valid():
-        transparency.set_transparency(campaign=campaign, by=person(request), **form.cleaned_data)
-        messages.success(request, _("Saved."))
+        with refusals_shown(request):
+            by = person(request)
+            transparency.set_transparency(campaign=campaign, by=by, **form.cleaned_data)
+            messages.success(request, _("Saved."))
         return redirect("hybrids:transparency", campaign.slug)
+    state = transparency.transparency_of(campaign)
     return shown(request, campaign, "transparency", state=state, form=form)
 
 

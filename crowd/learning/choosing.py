@@ -1,14 +1,10 @@
 """Which model a campaign trains."""
 
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
 from citystories.accounts.models import User
-from citystories.archive import embeddings
+from citystories.jobs.queue import start_job
 from crowd.campaigns.lifecycle import update_campaign
 from crowd.campaigns.models import Campaign
 from crowd.results.statistics import categories_game
-from mlcore.model.baselines import NETWORKS
 from mlcore.model.choice import DEFAULT_MODEL
 
 
@@ -17,8 +13,7 @@ def model_of(campaign: Campaign) -> str:
 
 
 def choose_model(*, campaign: Campaign, model: str, by: User) -> None:
-    if model == model_of(campaign):
-        return
-    if model in NETWORKS and not embeddings.is_enabled():
-        raise ValidationError(_("Looking at pictures is switched off on this site."))
-    update_campaign(campaign=campaign, by=by, settings={"model": model})
+    if model != model_of(campaign):
+        update_campaign(campaign=campaign, by=by, settings={"model": model})
+        # Or it would wait for the pictures' job, and that for a comparison.
+        start_job("results.train", campaign_id=campaign.pk)

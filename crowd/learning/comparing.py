@@ -82,21 +82,22 @@ class Comparing:
         study = self.study
         pictured = labelled(self.campaign).filter(item__cover__isnull=False)
         sees = embeddings.is_enabled() and pictured.exists()
-        quick = [DEFAULT_MODEL, *TEXT_MODELS, *([FROZEN] if sees else [])]
+        quick, trouble = [DEFAULT_MODEL, *TEXT_MODELS, *([FROZEN] if sees else [])], None
         self.total = len(quick) + sees + 2 * len(study.curve(DEFAULT_MODEL)) - 3
-        try:
-            for model in quick:
+        for model in quick:
+            try:
                 yield from self.measure(study.full(model))
-            for model in self.charted():
-                for run in study.curve(model):
-                    yield from self.measure(run)
-            if sees:
-                self.publish()
-                yield from self.measure(study.full(TUNED))
-        except EncoderUnavailable as error:
-            self.publish()
-            raise JobError(str(error)) from error
+            except EncoderUnavailable as error:  # The others, and their curves, need no download.
+                trouble = error
+        for model in self.charted():
+            for run in study.curve(model):
+                yield from self.measure(run)
         self.publish()
+        if trouble:
+            raise JobError(str(trouble)) from trouble
+        if sees:
+            yield from self.measure(study.full(TUNED))
+            self.publish()
         Trial.objects.filter(campaign=self.campaign).delete()
 
     def measure(self, run: Run) -> Iterator[Progress]:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from crowd.campaigns.lifecycle import start_campaign
+from crowd.hybrids.choosing import choose_hybrid
 from crowd.hybrids.models import Committee
 from crowd.hybrids.switching import switch
 from crowd.results.training import train
@@ -17,8 +18,10 @@ def test_an_archivist_is_advised_picks_a_point_and_shows_the_guess(
 
     page.goto("/studio/campaigns/town/start/")
     page.get_by_text("How the model and people work together").click()
+    expect(page.get_by_text("Nothing changes until")).to_be_hidden()
     page.get_by_label("Quick results").fill("10")
     expect(page.locator("#advice")).to_contain_text("Recommended: Confidence switching.")
+    expect(page.get_by_text("Nothing changes until")).to_be_visible()
     page.get_by_role("button", name="Use this way").click()
     expect(page.get_by_text("The models are being tested")).to_be_visible()
 
@@ -36,6 +39,10 @@ def test_an_archivist_is_advised_picks_a_point_and_shows_the_guess(
     assert Committee.objects.get().t == threshold < 1
 
     page.get_by_role("link", name="Showing the guess").click()
+    page.get_by_label("and how sure it is").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("With confidence switching, a sure guess")).to_be_visible()
+    choose_hybrid(campaign=campaign, hybrid="joint", by=None)
     page.get_by_label("and how sure it is").check()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("The effect appears here once")).to_be_visible()

@@ -6,6 +6,7 @@ from crowd.campaigns.known import set_known
 from crowd.campaigns.models import Campaign
 from crowd.campaigns.seats import join
 from crowd.hybrids.jobs import follow_side_questions
+from crowd.hybrids.study import ask_labelled_first, merged_answers, study
 from crowd.results.review import review_question
 from crowd.visitors.erasing import erase_account
 from tests.conftest import PASSWORD
@@ -20,7 +21,7 @@ def ask(town, *questions, **body):
 
 
 def test_side_answers_teach_the_model_and_stay_out_of_the_catalogue(make_town, regular):
-    town = make_town(settings={"hybrid": "loop"})
+    town = make_town(48, settings={"hybrid": "loop"})
     companion = ask(town, WATER, CLOUD)
     town.catch_up()
     unclear = [
@@ -42,20 +43,29 @@ def test_side_answers_teach_the_model_and_stay_out_of_the_catalogue(make_town, r
         CLOUD: False,
     }
     assert state["together"]["after"] == 1 > state["together"]["before"]
-    assert companion.questions.filter(answer_count=1).count() == 60
+    assert companion.questions.filter(answer_count=1).count() == 48
     assert not Statement.objects.filter(scheme=companion.slug).exists()
 
     town.call("post", "side-questions/remove", key=state["questions"][0]["key"])
-    town.run_jobs()
+    study(town.campaign)
     assert [*town.campaign.questions.first().features] == [state["questions"][1]["key"]]
     town.call("put", "hybrid", hybrid="joint")
-    town.run_jobs()
+    study(town.campaign)
     assert not town.campaign.questions.filter(features__isnull=False).exists()
     assert Campaign.objects.get(pk=companion.pk).status == "finished"
 
 
-def test_labelled_items_are_asked_first_with_as_many_others(make_town, regular):
-    town = make_town(60, known=5, settings={"hybrid": "loop"})
+def test_a_side_question_borrows_nothing_from_another(make_town, regular):
+    town = make_town(24, 0, settings={"hybrid": "loop"})
+    companion = ask(town, WATER, CLOUD, "Is it night?")
+    town.play(regular(companion), lambda item, _offer: [[WATER], [], [WATER], [CLOUD]][item.pk % 4])
+    merged = merged_answers(companion)
+    assert len({said["is-it-cloudy"] for item, said in merged.items() if item % 4 < 3}) == 1
+    assert len({said["is-it-night"] for said in merged.values()}) == 1
+
+
+def test_labelled_items_are_asked_first_with_as_many_others_and_not_as_a_probe(make_town, regular):
+    town = make_town(24, known=5, settings={"hybrid": "loop"})
     town.catch_up()
     companion = ask(town, WATER)
     town.run_jobs()
@@ -64,6 +74,12 @@ def test_labelled_items_are_asked_first_with_as_many_others(make_town, regular):
     labelled = questions.filter(known__isnull=False)
     coming = questions.filter(state="open").order_by("-priority")[:5]
     assert {question.item for question, _offer in met} == {q.item for q in (*labelled, *coming)}
+
+    assert town.staff.get(f"/api/v1/campaigns/{companion.slug}/probe/").status_code == 404
+    for question in questions.filter(state="open").order_by("priority")[:3]:
+        set_known(question=question, value={"hill": True, "harbour": False}, by=None)
+    ask_labelled_first(town.campaign, companion)
+    assert companion.questions.filter(min_answers=1).count() == 2 * 8
 
 
 def test_an_erased_volunteer_leaves_no_nomination(make_town, player):

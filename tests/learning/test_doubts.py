@@ -3,6 +3,7 @@ import pytest
 from citystories.jobs.models import Job
 from citystories.jobs.queue import start_job
 from crowd.campaigns.known import set_known
+from crowd.learning.doubts import validate
 from crowd.results.review import review_question
 from tests.campaign_fixtures import truth_of
 
@@ -56,10 +57,10 @@ def test_a_correction_is_stored_and_starts_the_next_round(spoilt, staff, client,
     assert "2 corrected, 0 kept" in client.get(PAGE).text
 
 
-def test_a_label_that_staff_keep_is_not_queued_again(spoilt, staff, run_jobs):
+def test_a_label_that_staff_keep_is_not_queued_again(spoilt, staff):
     imported, reviewed, _audited = spoilt
     assert staff.post(f"{API}{imported.pk}/", {"value": WRONG}).json() == {"outcome": "kept"}
-    retrain(imported.campaign, run_jobs)
+    validate(imported.campaign)
     imported.refresh_from_db()
     assert queued(staff) == {reviewed.pk} and imported.known_source == "catalogue"
 
