@@ -84,7 +84,6 @@ def test_a_chosen_baseline_makes_the_campaigns_predictions(telling, staff, clien
     priors = campaign.questions.order_by("pk").values_list("prior", flat=True)
     before = list(priors.all())
     client.post(PAGE, {"model": "svm-td"})
-    assert Job.objects.filter(name="results.train", state="queued").exists()
     run_jobs()
     question.refresh_from_db()
     assert staff.get(API).json() == {"model": "svm-td"}
@@ -93,6 +92,14 @@ def test_a_chosen_baseline_makes_the_campaigns_predictions(telling, staff, clien
     versions = staff.get(f"{API}versions/").json()["results"]
     assert [version["model"] for version in versions[:2]] == ["svm-td", "default"]
     assert f'{len(versions)} <span class="tag accent">in use' in client.get(PAGE).text
+
+
+def test_a_chosen_model_does_not_wait_for_a_comparison(telling, staff):
+    telling(items=20, known=20)
+    staff.post(f"{API}comparison/")
+    (trainings := Job.objects.filter(name="results.train")).delete()
+    staff.put(API, {"model": "svm-td"})
+    assert trainings.exists()
 
 
 @pytest.mark.parametrize("model", ["oracle", "mobilenet-tuned"])
