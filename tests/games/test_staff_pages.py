@@ -1,5 +1,6 @@
 """What an archivist meets in the games that are not about categories."""
 
+import csv
 from collections import Counter
 
 import pytest
@@ -11,6 +12,7 @@ from crowd.quality.status import set_rules
 from crowd.results.audit import drawable
 from crowd.results.bulk import acceptable
 from crowd.results.overview import overview_of
+from crowd.results.review import review_question
 from tests.games.claimed import claimed  # noqa: F401
 from tests.games.dated import date, span, year_campaign
 from tests.games.test_validator import play, validator
@@ -61,6 +63,17 @@ def test_staff_label_places_with_the_text_that_volunteers_do_not_get(make_collec
     assert "Plate 3" not in page("preview/")
     settings = page("settings/")
     assert settings.index('name="shows_text"') < settings.index('name="shown"')
+
+
+def test_a_found_place_is_shown_and_exported_with_its_radius(
+    make_collection, client, page, archivist
+):
+    question = campaign_for(make_collection(1)).questions.get()
+    pin = {"latitude": 46.2, "longitude": 7.4, "radius": 12_000}
+    review_question(question=question, value=pin, by=archivist)
+    assert "(within 12 km)" in client.get(question.item.get_absolute_url()).text
+    export = client.get("/collections/town/export.csv").getvalue().decode("utf-8-sig")
+    assert next(csv.DictReader(export.splitlines()))["town_radius_m"] == "12000"
 
 
 def test_a_game_without_a_model_speaks_of_none(claimed, player, page):  # noqa: F811
