@@ -62,8 +62,8 @@ class CampaignChangeSerializer(serializers.ModelSerializer[Campaign]):
     settings = serializers.DictField(
         required=False,
         help_text="The game's own. For categories: `categories` (names, or objects with `key`, "
-        "`name`, `description` and `parents`; one that is left out is retired), `multiple`, `method` and "
-        "`fusion`.",
+        "`name`, `description` and `parents`; one that is left out is retired), `multiple`, "
+        "`method` and `fusion`.",
     )
     shown = serializers.ListField(child=serializers.CharField(), required=False)
     categories = serializers.ListField(
