@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 from datetime import timedelta
@@ -210,3 +211,10 @@ def test_the_listener_guesses_only_when_asked_to(album, listener, monkeypatch):
     asked = {"words": "blue", "like": "", "allowed": None, "limit": 1}
     assert rank(**asked) == []
     assert rank(**asked, guess=True)[0][0] == album["sea"].pk
+
+
+def test_the_loaded_model_is_kept_out_of_garbage_collections(listener):
+    gc.unfreeze()
+    listener.is_ready = False
+    listener.refresh()
+    assert gc.get_freeze_count() > len(gc.get_objects())

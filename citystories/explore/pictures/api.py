@@ -20,7 +20,9 @@ from citystories.explore.pictures.zooming import TILE, detail_of
 
 class ExampleChoiceSerializer(serializers.Serializer):
     file = serializers.FileField(required=False, help_text="A picture. It is kept for a week.")
-    item = serializers.IntegerField(required=False, help_text="Or an item's id.")
+    item = serializers.IntegerField(
+        required=False, min_value=1, max_value=2**62, help_text="Or an item's id."
+    )
     like = serializers.CharField(required=False, help_text="Or an earlier example.")
     box = serializers.JSONField(
         required=False, help_text="A part of it: [left, top, right, bottom], from 0 to 1."
