@@ -99,6 +99,7 @@ def insert(campaign: Campaign, asks: list[Ask]) -> Iterator[Progress]:
 
     def columns(ask: Ask) -> tuple[Any, ...]:
         context = sql.dumps(ask.context)
+        standing: tuple[Any, ...]
         if ask.known is not None:
             standing = (sql.dumps(ask.known), "game", "reviewed", 0, 0.0, None)
         else:

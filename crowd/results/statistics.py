@@ -58,7 +58,7 @@ def score(game: Game, checks: list[dict[str, Any]], source: str) -> dict[str, An
         return score_categories(game, checks, source)
     right = [game.agrees(game.result(c[source]), c["known"]) for c in checks if c[source]]
     found = wilson(sum(right), len(right))
-    return found and {"n_items": len(right), "accuracy": asdict(found)}
+    return {"n_items": len(right), "accuracy": asdict(found)} if found else None
 
 
 def score_categories(

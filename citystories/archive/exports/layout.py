@@ -20,7 +20,14 @@ from citystories.archive.fields import FILES_COLUMN, IDENTIFIER_COLUMN, columns_
 from citystories.archive.models import Collection, Item, Statement, value_text
 from citystories.tables.writing import Cell
 
-SUFFIXES = ("", "_confidence", "_source", "_review_status", "_verified", "_soft_labels")
+SUFFIXES: tuple[str, ...] = (
+    "",
+    "_confidence",
+    "_source",
+    "_review_status",
+    "_verified",
+    "_soft_labels",
+)
 _MARKS = {
     "internal": Q(status=Item.Status.HIDDEN),
     "sensitive": Q(is_sensitive=True),

@@ -60,7 +60,8 @@ def claims_about(items: QuerySet[Item], fields: list[str]) -> list[Claim]:
     window = items.filter(pk__lte=max(pks)) if pks else items
     sources = {TAG: tags, CATEGORY: categories, LINK: links}
     found = {(c.item, c.subject): c for field in fields for c in sources[field](window)}
-    by_item, true = defaultdict(list), []
+    by_item: dict[int, list[Claim]] = defaultdict(list)
+    true: list[Claim] = []
     for claim in found.values():
         (by_item[claim.item] if claim.truth is None else true).append(claim)
     real = [
