@@ -13,6 +13,9 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1366, "height": 850}},
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+REPORT_BREACHES = """addEventListener("securitypolicyviolation", (breach) => console.error(
+  `CSP: ${breach.effectiveDirective} blocked ${breach.blockedURI} on ${breach.documentURI}`
+))"""
 
 # Playwright keeps an event loop in the test's thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
@@ -37,13 +40,20 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """`open_page(base_url, "phone")` is a new person's browser. A script error fails the test."""
+    """`open_page(base_url, "phone")` is a new person's browser.
+
+    A script error fails the test, and so does a breach of the content security policy.
+    """
     contexts, errors = [], []
 
     def open_(base_url, screen="desktop", **options):
         context = browser.new_context(base_url=base_url, **SCREENS[screen], **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
+        context.add_init_script(REPORT_BREACHES)
+        context.on(
+            "console", lambda said: said.text.startswith("CSP:") and errors.append(said.text)
+        )
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
         return page
