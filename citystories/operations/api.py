@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from citystories.accounts.permissions import MayAdminister, MayKeepAccount, person
+from citystories.accounts.throttling import confirming_password
 from citystories.jobs.models import Job
 from citystories.operations import control, mail
 from citystories.operations.backups.shelf import backups
@@ -136,7 +137,8 @@ class OwnAddress(APIView):
 
     def put(self, request: Request) -> Response:
         """Set your e-mail address, or remove it with an empty one."""
-        mail.set_address(user=person(request), **validated(OwnAddressSerializer, request))
+        with confirming_password(request):
+            mail.set_address(user=person(request), **validated(OwnAddressSerializer, request))
         return self.get(request)
 
 

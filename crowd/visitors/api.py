@@ -17,7 +17,7 @@ from citystories.accounts.api import TokenSerializer, token_for
 from citystories.accounts.models import User
 from citystories.accounts.people import create_guest
 from citystories.accounts.permissions import MayCurate, MayPlay, person
-from citystories.accounts.throttling import throttle, trying_code
+from citystories.accounts.throttling import confirming_password, throttle, trying_code
 from crowd.campaigns.lifecycle import close_link
 from crowd.campaigns.models import Campaign
 from crowd.rewards.serializers import BoardSerializer
@@ -205,7 +205,8 @@ class Erasure(Own):
     def post(self, request: Request) -> Response:
         """Erase your account for good. Your answers stay, anonymous."""
         given = shapes.ErasureSerializer().run_validation(request.data or {})
-        erase_account(user=person(request), **given)
+        with confirming_password(request):
+            erase_account(user=person(request), **given)
         return Response(status=204)
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from citystories.accounts.models import Key
 from citystories.accounts.permissions import person, requires
+from citystories.accounts.throttling import confirming_password
 from crowd.visitors.cards import issue_card, revoke_card
 from crowd.visitors.erasing import erase_account
 from crowd.visitors.forms import EraseForm, ProfileForm
@@ -54,7 +55,8 @@ def data(request: HttpRequest) -> HttpResponse:
     form = EraseForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            erase_account(user=user, password=form.cleaned_data.get("password", ""))
+            with confirming_password(request):
+                erase_account(user=user, password=form.cleaned_data.get("password", ""))
         except ValidationError as error:
             form.add_error(None, error)
         else:

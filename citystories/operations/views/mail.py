@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from citystories.accounts.permissions import person, requires
+from citystories.accounts.throttling import confirming_password
 from citystories.operations import mail
 from citystories.operations.forms import AddressForm, ForgottenForm
 
@@ -26,7 +27,8 @@ def email(request: HttpRequest) -> HttpResponse:
     form = AddressForm(request.POST or None, initial={"address": own.address})
     if form.is_valid():
         try:
-            mail.set_address(user=user, **form.cleaned_data)
+            with confirming_password(request):
+                mail.set_address(user=user, **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
         else:
