@@ -94,6 +94,7 @@ class SkipSerializer(serializers.Serializer):
 class StepSerializer(serializers.Serializer):
     so_far = serializers.ListField(
         child=serializers.JSONField(),
+        default=list,
         max_length=100,
         help_text='All replies in this round: `[{"question": "is:building", "reply": "yes"}]`.',
     )
