@@ -118,7 +118,7 @@ def test_categories_change_mid_campaign_and_only_a_new_one_reopens_items(
     assert names(campaign) == ["scenery", "object", "person", "event"]
     assert campaign.accuracy == 0.85
     assert campaign.questions.filter(state="settled").count() == 4
-    assert "changed the categories meanwhile" in desk.submit("settings/", **stale).text
+    assert "changed the settings meanwhile" in desk.submit("settings/", **stale).text
 
     added = {"category-TOTAL_FORMS": 6, "category-5-name": "boat"}
     desk.submit("settings/", **{**untouched(desk.page("settings/").context["form"]), **added})
