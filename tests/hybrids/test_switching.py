@@ -31,7 +31,8 @@ def pick_the_half(town):
 def test_people_never_see_what_the_committee_settles(town, regular, client, archivist):
     assert not town.campaign.questions.filter(state="settled").exists()  # No point is picked.
     points, half = pick_the_half(town)
-    assert points[0]["accuracy"] < half["accuracy"] and half["committee_accuracy"] == 1
+    assert half["accuracy"] == max(point["accuracy"] for point in points) > 0.9
+    assert half["committee_accuracy"] == 1
     assert (points[-1]["sent"], points[-1]["accuracy"]) == (1, pytest.approx(0.9))
 
     met = town.play(regular(town.campaign))
