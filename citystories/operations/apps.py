@@ -8,7 +8,8 @@ def before_migrating(plan: list[Any], **_: Any) -> None:
     from citystories.operations.backups.making import back_up_before_migration
 
     if plan:
-        back_up_before_migration()
+        migration, is_backwards = plan[-1]
+        back_up_before_migration(f"{'undo' if is_backwards else 'apply'} {migration}")
 
 
 class OperationsConfig(AppConfig):

@@ -1,5 +1,6 @@
 """What each of the site's processes runs."""
 
+import copy
 import os
 
 from django.conf import settings
@@ -45,6 +46,7 @@ def run_web(host: str, port: int) -> None:
         backpressure=1024,  # Idle browsers keep connections open.
         websockets=False,
         log_level=LogLevels.warning,
+        log_dictconfig=copy.deepcopy(settings.LOGGING),
         respawn_failed_workers=True,
         workers_kill_timeout=3,
     ).serve()

@@ -13,7 +13,6 @@ from django.utils import timezone
 from citystories.jobs.models import Job
 from citystories.operations.backups import database, files, making, restoring, shelf
 from citystories.operations.jobs import start_nightly_work
-from tests.running_site import wait_for
 
 
 def store(name, content):
@@ -31,7 +30,6 @@ def contents(folder):
 
 def test_a_restored_backup_gives_the_same_export(site):
     site.command("demo")
-    site.command("campaign", "finish", "sample")
     export = ["export", "--collection", "sample"]
     before, media = site.command(*export), contents(site.home / "media")
     name = site.command("backup").strip()
@@ -51,9 +49,15 @@ def test_a_restored_backup_gives_the_same_export(site):
     command = [sys.executable, "-m", "citystories", "restore", name]
     refused = subprocess.run(command, env=site.env, capture_output=True, text=True)
     assert refused.returncode and "The site is running" in refused.stderr
-    admin = site.client(site.command("user", "add", "ada", "--role", "admin"))
-    assert admin.post("site/backups/").status_code == 202
-    wait_for(lambda: admin.get("site/backups/").json()[0]["reason"] == "manual")
+
+
+def test_an_admin_backs_up_now_unless_backups_are_off(api, admin, run_jobs, settings):
+    own, url = api(admin), "/api/v1/site/backups/"
+    assert own.post(url).status_code == 202
+    run_jobs()
+    assert [backup["reason"] for backup in own.get(url).json()] == ["manual"]
+    settings.BACKUPS = ""
+    assert "switched off" in own.post(url).text
 
 
 def test_a_backup_copies_only_what_changed_and_old_files_leave_with_their_backups(db):
@@ -108,6 +112,12 @@ def test_a_backup_does_not_fill_the_disk_and_without_one_nothing_is_migrated(db,
     with pytest.raises(SystemExit, match=r"not upgraded.*too full"):
         making.back_up_before_migration()
     assert shelf.backups() == []
+
+
+def test_a_migration_that_is_tried_again_is_backed_up_once(db):
+    for goal in ["apply archive.0002", "apply archive.0002", "apply archive.0003"]:
+        making.back_up_before_migration(goal)
+    assert len(shelf.backups()) == 2
 
 
 def test_a_missed_night_warns_admins_and_is_caught_up_once(client, admin, archivist, run_jobs):

@@ -73,7 +73,7 @@ def run_client(program: str, *arguments: str) -> None:
         raise ValidationError(_("%s is missing. Install PostgreSQL's client programs.") % program)
     given = connection.get_connection_params()
     password = given.pop("password", "")  # Not on the command line, where others could read it.
-    address = make_conninfo(**{k: v for k, v in given.items() if isinstance(v, str | int)})
+    address = make_conninfo(**{k: str(v) for k, v in given.items() if isinstance(v, str | int)})
     done = subprocess.run(
         [program, "--no-password", f"--dbname={address}", *arguments],
         env=os.environ | ({"PGPASSWORD": password} if password else {}),

@@ -28,7 +28,7 @@ def leave_room() -> None:
         raise ValidationError(_("The disk that holds %s is too full for a backup.") % folder())
 
 
-def steps(reason: str) -> Iterator[Progress]:
+def steps(reason: str, goal: str = "") -> Iterator[Progress]:
     """Files are copied before and after the database's moment, so that the backup has both
     those that were added and those that were deleted while it was made."""
     versions: dict[str, files.Version] = {}
@@ -62,6 +62,7 @@ def steps(reason: str) -> Iterator[Progress]:
             facts = {
                 "made_at": made_at.isoformat(),
                 "reason": reason,
+                "goal": goal,
                 "vendor": connection.vendor,
                 "files": len(versions),
                 "added_bytes": added + sum(path.stat().st_size for path in work.iterdir()),
@@ -73,8 +74,8 @@ def steps(reason: str) -> Iterator[Progress]:
             shutil.rmtree(work, ignore_errors=True)
 
 
-def back_up(*, reason: str) -> Backup:
-    deque(steps(reason), maxlen=0)
+def back_up(*, reason: str, goal: str = "") -> Backup:
+    deque(steps(reason, goal), maxlen=0)
     return backups()[0]
 
 
@@ -88,11 +89,15 @@ def prune() -> None:
             files.drain_pool(keeping=kept)
 
 
-def back_up_before_migration() -> None:
+def back_up_before_migration(goal: str = "") -> None:
     if not settings.BACKUPS or not database.has_tables():
         return
+    # A failing migration is tried at every restart. Backups of its half-done work would fill the
+    # disk, and push out the one that is needed.
+    if goal and any(newest.goal == goal for newest in backups()[:1]):
+        return
     try:
-        back_up(reason="migration")
+        back_up(reason="migration", goal=goal)
     except (ValidationError, OSError) as error:
         cause = " ".join(getattr(error, "messages", [str(error)]))
         sys.exit(

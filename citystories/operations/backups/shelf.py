@@ -33,6 +33,7 @@ class Backup:
     vendor: str
     files: int
     added_bytes: int
+    goal: str = ""  # The last step of the migration that followed.
 
     @property
     def path(self) -> Path:
