@@ -18,7 +18,7 @@ from citystories.accounts.keys import issue_key, password_link, revoke_token, wh
 from citystories.accounts.models import Key, User
 from citystories.accounts.people import change_person, create_account, create_guest
 from citystories.accounts.permissions import MayAdminister, MayKeepAccount, MayPlay, may, person
-from citystories.accounts.throttling import throttle, try_password
+from citystories.accounts.throttling import confirming_password, throttle
 
 
 class PersonSerializer(serializers.ModelSerializer[User]):
@@ -108,13 +108,12 @@ class Password(APIView):
     def post(self, request: Request) -> Response:
         """Change your password."""
         given = PasswordChangeSerializer().run_validation(request.data)
-        tries = try_password(request, person(request).username)
         twice = dict.fromkeys(["new_password1", "new_password2"], given["new_password"])
         form = PasswordChangeForm(person(request), given | twice)
-        if not form.is_valid():
-            raise ValidationError([str(e) for errors in form.errors.values() for e in errors])
+        with confirming_password(request):
+            if not form.is_valid():
+                raise ValidationError([str(e) for errors in form.errors.values() for e in errors])
         form.save()
-        tries.delete()
         if request.auth is None:  # Otherwise the caller holds the only token.
             revoke_token(user=person(request), by=person(request))
         return Response(status=204)

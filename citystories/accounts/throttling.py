@@ -96,6 +96,14 @@ def trying_code(request: HttpRequest | Request) -> Iterator[None]:
     Tally.objects.filter(pk__in=allowance).update(tries=F("tries") - 1)
 
 
+@contextmanager
+def confirming_password(request: HttpRequest | Request) -> Iterator[None]:
+    """Around a rule that asks someone who is signed in for their password, and may refuse."""
+    tries = try_password(request, request.user.get_username())
+    yield
+    tries.delete()
+
+
 def try_password(request: HttpRequest | Request, name: str) -> Tally:
     """Delete the result if the password is right.
 

@@ -65,6 +65,8 @@ def test_a_borrowed_session_cannot_guess_the_old_password(client, api, volunteer
     said = {"action": "password", "old_password": "wrong", "new_password": "another long one"}
     assert {client.post("/account/", said).status_code for _ in range(10)} == {200}
     assert api(volunteer).post("/api/v1/me/password/", said).status_code == 429
+    guess = {"password": "wrong", "confirm": True}
+    assert api(volunteer).post("/api/v1/me/erasure/", guess).status_code == 429
 
 
 def test_a_class_gets_in_from_one_address_despite_slips(make_campaign, archivist):
