@@ -9,7 +9,8 @@ from citystories.curation.changes import ACTIONS
 from citystories.curation.current import Current
 from citystories.curation.editing import check_details
 from citystories.curation.filters import GAPS, STATES
-from citystories.curation.models import Report
+from citystories.curation.memories import PARTS
+from citystories.curation.models import Memory, Report
 
 SHORT, LONG = 1000, 50_000  # letters
 
@@ -144,6 +145,30 @@ class GiftForm(DetailsForm):
 
     def clean(self) -> None:
         check_details(self.cleaned_data)
+
+
+class MemoryForm(forms.Form):
+    HINTS = {
+        "story": _("What was happening? How do you know?"),
+        "names": _("Who or what is in it?"),
+        "date": _("1952, ca. 1915, 1930-36"),
+        "place": _("A town, a street, a house"),
+        "credit": _("Shown beside it. Leave this empty to stay unnamed."),
+    }
+
+    def __init__(self, data: Any, *, asks_credit: bool, **options: Any) -> None:
+        super().__init__(data, auto_id="memory-%s", **options)
+        self.fields.update(
+            forms.fields_for_model(
+                Memory,
+                [part for part in PARTS if asks_credit or part != "credit"],
+                widgets={
+                    "story": forms.Textarea({"rows": 3}),
+                    "transcription": forms.Textarea({"rows": 2}),
+                },
+                help_texts=self.HINTS,
+            )
+        )
 
 
 class ReplyForm(forms.Form):

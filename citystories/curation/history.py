@@ -19,6 +19,9 @@ FIELD_NAMES = {
     "category": _("Category"),
     "note": _("Note"),
     "credit": _("Credit"),
+    "names": _("Names"),
+    "memory": _("A memory"),
+    "transcription": _("Written on the back"),
 }
 VERBS = {
     "edited": _("Edited"),
@@ -41,6 +44,9 @@ VERBS = {
     "given": _("Uploaded"),
     "approved": _("Approved"),
     "declined": _("Declined"),
+    "memory sent": _("A visitor sent what they know"),
+    "memory approved": _("Approved what a visitor knows"),
+    "memory declined": _("Deleted what a visitor sent"),
 }
 
 

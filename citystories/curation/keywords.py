@@ -9,6 +9,7 @@ from citystories.curation.models import AddedWords
 from citystories.jobs.queue import start_job
 
 MAX_WORDS = 10
+WORDED = (*SINGLE_FIELDS, "tag", "names", "memory", "transcription")
 WITHIN_WORDS_FROM = 5  # letters: "kirche" finds "Lutherkirche", but "art" does not find "chart"
 
 
@@ -30,7 +31,7 @@ def refresh_words(item: Item) -> None:
     """Call after changing the item's accepted statements."""
     said = list(item.statements.published().order_by("pk"))
     now = current(item, said)
-    texts = [wording(s.value) for s in said if s.field in (*SINGLE_FIELDS, "tag")]
+    texts = [wording(s.value) for s in said if s.field in WORDED]
     title = f" {fold(now.title)} " if "title" in now.origins else ""
     row = AddedWords(item=item, title=title, text=f" {fold(' '.join(texts))} ")
     AddedWords.objects.bulk_create(

@@ -1,4 +1,4 @@
-"""Gifts, reports, and what edits need beside their statements."""
+"""Gifts, reports, memories, and what edits need beside their statements."""
 
 from django.conf import settings
 from django.db import models
@@ -89,3 +89,31 @@ class BulkChange(models.Model):
     item_ids = models.JSONField()
     total = models.PositiveIntegerField()
     done = models.PositiveIntegerField(default=0)
+
+
+class Memory(models.Model):
+    """What a visitor knows about an item. It becomes statements only once it is approved, since
+    exports carry suggested and rejected ones too."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        APPROVED = "approved"
+        DECLINED = "declined"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="memories")
+    story = models.TextField(_("A memory"), max_length=5000, blank=True)
+    names = models.CharField(_("Names"), max_length=500, blank=True)
+    date = models.CharField(_("Date"), max_length=100, blank=True)
+    place = models.CharField(_("Place"), max_length=200, blank=True)
+    transcription = models.TextField(_("Written on the back"), max_length=2000, blank=True)
+    credit = models.CharField(_("Name to credit"), max_length=100, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    teller = erasable_person()
+    sender = models.CharField(max_length=64, db_index=True, help_text="A digest, for the limit.")
+    digest = models.CharField(max_length=64, unique=True, null=True, help_text="Of one sending.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def origin(self) -> str:
+        """That of its statements."""
+        return f"memory:{self.pk}"

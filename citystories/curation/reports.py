@@ -19,14 +19,18 @@ REPORTS_PER_HOUR = 20
 TOO_MANY = "too many"  # the code of a refusal that waiting will end
 
 
+def sender_of(by: Visitor, address: str) -> str:
+    """A limit is per account, and else per address: a new guest costs only a cookie."""
+    who = f"user {by.pk}" if may(by, "keep_account") else f"address {address}"
+    return salted_hmac("curation.report", who, algorithm="sha256").hexdigest()
+
+
 def report_item(
     *, item: Item, by: Visitor, address: str, reason: str, message: str = "", contact: str = ""
 ) -> Report:
-    """The limit is per account, and else per address: a new guest costs only a cookie."""
     if reason == Report.Reason.MISTAKE and not message:
         raise ValidationError({"message": _("Please say what is wrong.")})
-    who = f"user {by.pk}" if may(by, "keep_account") else f"address {address}"
-    sender = salted_hmac("curation.report", who, algorithm="sha256").hexdigest()
+    sender = sender_of(by, address)
     said = {"item": item, "reason": reason, "message": message, "contact": contact}
     with transaction.atomic():
         recent = Report.objects.filter(

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from citystories.curation.views import curating, giving, inbox
+from citystories.curation.views import curating, giving, inbox, remembering
 
 app_name = "curation"
 urlpatterns = [
@@ -15,6 +15,9 @@ urlpatterns = [
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/reports/<int:pk>/", inbox.close, name="close-report"),
     path("inbox/gifts/<int:pk>/", inbox.moderate, name="moderate"),
+    path("items/<int:pk>/memories/", remembering.tell, name="tell"),
+    path("inbox/memories/<int:pk>/", remembering.decide, name="decide-memory"),
+    path("inbox/memories/<int:pk>/correct/", remembering.correct, name="correct-memory"),
     path("give/", giving.give, name="give"),
     path("gifts/", giving.own_gifts, name="gifts"),
     path("gifts/<int:pk>/withdraw/", giving.withdraw, name="withdraw"),

@@ -10,7 +10,8 @@ from django.utils import timezone
 from citystories.accounts.models import Event, User, record
 from citystories.archive.media.attaching import remove_media
 from citystories.archive.models import Check, Item, Media, SearchText, Statement
-from citystories.curation.models import AddedWords, Gift, Report
+from citystories.curation.memories import forget_teller
+from citystories.curation.models import AddedWords, Gift, Memory, Report
 from citystories.jobs.registry import Progress
 
 DECLINED_KEPT_FOR = timedelta(days=30)
@@ -38,7 +39,7 @@ def remove_gift(gift: Gift) -> None:
         if not approved.update(withdrawn_at=timezone.now(), credit=""):
             this.delete()
             return
-        for model in (Statement, Check, SearchText, AddedWords, Report):
+        for model in (Statement, Check, SearchText, AddedWords, Report, Memory):
             model._default_manager.filter(item=gift.item_id).delete()
         gift.item.explanations.all().delete()
         this.update(**dict.fromkeys(_WORDS, ""), **dict.fromkeys(_NUMBERS), record={})
@@ -59,7 +60,9 @@ def forgetting_steps(user_id: int) -> Iterator[Progress]:
         remove_gift(gift)
         yield Progress()
     with transaction.atomic():
-        Statement.objects.filter(item__in=theirs.values("item"), field="credit").delete()
+        credits = Statement.objects.filter(item__in=theirs.values("item"), field="credit")
+        credits.exclude(origin__startswith="memory:").delete()
         theirs.update(giver=None, credit="")
         Report.objects.filter(reporter_id=user_id).update(reporter=None, contact="", sender="")
+    forget_teller(user_id)
     yield Progress(1, 1)

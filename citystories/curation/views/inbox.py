@@ -1,4 +1,4 @@
-"""Reports from visitors, and the inbox where staff deal with them and with uploads."""
+"""Reports from visitors, and the inbox where staff deal with them, uploads and memories."""
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -13,6 +13,8 @@ from citystories.archive.models import Item
 from citystories.curation import gifts
 from citystories.curation.current import current, published_statements
 from citystories.curation.forms import ReplyForm, ReportForm
+from citystories.curation.memories import memories_for
+from citystories.curation.models import Memory
 from citystories.curation.moderation import approve_gift, decline_gift
 from citystories.curation.reports import TOO_MANY, close_report, report_item, reports_for
 
@@ -45,7 +47,11 @@ def inbox(request: HttpRequest) -> HttpResponse:
     first_gifts = waiting.select_related("item__collection", "giver").prefetch_related(
         statements, "item__media"
     )[:SHOWN]
+    told = memories_for(request.user).filter(state=Memory.State.WAITING).order_by("pk")
+    first_told = told.select_related("item__collection").prefetch_related(statements)[:SHOWN]
     context = {
+        "memories": [(memory, current(memory.item)) for memory in first_told],
+        "memory_count": told.count(),
         "reports": [(report, current(report.item)) for report in first_reports],
         "gifts": [(gift, current(gift.item)) for gift in first_gifts],
         "report_count": reports.count(),
