@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 api: list[URLPattern | URLResolver] = [
     path("", include("crowd.play.api")),  # First, since it is by far the busiest.
     path("", include("crowd.play.contributions")),
+    path("", include("crowd.play.memories")),
     path("", include("crowd.rewards.api")),
     path("", include("crowd.quality.api")),
     path("", include("crowd.decks.api")),
@@ -16,6 +17,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("crowd.explanations.api")),
     path("", include("crowd.studio.api")),
     path("", include("citystories.curation.api")),
+    path("", include("citystories.curation.memories_api")),
     path("", include("citystories.harvest.api")),
     path("", include("citystories.knowledge.api")),
     path("", include("citystories.accounts.api")),

@@ -22,7 +22,7 @@ _OWN = {name: f"dc:{name}" for name in ("identifier", *DESCRIBING) if name != "s
 _OWN["place"] = "dcterms:spatial"
 _ADDED = {"title": "dc:title", "year": "dc:date", "place": "dcterms:spatial"}
 _ADDED["credit"] = "dc:contributor"
-_ADDED |= dict.fromkeys(["description", "note"], "dc:description")
+_ADDED |= dict.fromkeys(["description", "note", "memory", "transcription"], "dc:description")
 _SPECIAL = re.compile('[&<>"\x00-\x08\x0b-\x1f\ufffe\uffff]')
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 
