@@ -76,6 +76,7 @@ async function openRound() {
   show(null);
   form.classList.toggle("over", !round.is_playing);
   $("word").focus({ preventScroll: true });
+  $("photo").dataset.token = offer.token;
   $("photo").hidden = !offer.media_url;
   if (!offer.media_url) return;
   const { image, ready } = photoOf(offer);

@@ -22,6 +22,7 @@ export async function show(card, earlier, onBroken) {
   $("details").hidden = !card.details.length;
   $("caption").hidden = !(card.title || card.description || card.details.length);
   $("caption").scrollTop = 0;
+  $("photo").dataset.token = card.token;
   $("photo").hidden = !card.media_url;
   for (let failures = 0; card.media_url; ) {
     const { image, ready } = photoOf(card);
