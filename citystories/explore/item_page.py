@@ -64,6 +64,7 @@ def _added(
     for said in published_of(item):
         on_label = said.field == "credit" or said in now.origins.values() or said in drawn
         on_label |= said.field == "note" and isinstance(said.value, dict)  # an explanation
+        on_label |= said.origin.startswith("memory:")
         repeats = said.field in SINGLE_FIELDS and said.value == own_value(item, said.field)
         if said.value != "" and not on_label and not repeats:
             added[said.get_source_display()].append((said, wording(said.value)))
