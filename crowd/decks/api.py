@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from citystories.accounts.permissions import MayCurate, MayPlay, person
 from citystories.archive.models import Collection
-from crowd.decks import building, rounds, serializers
+from crowd.decks import building, daily, rounds, serializers
 from crowd.decks.importing import import_decks
 from crowd.decks.models import Card, Deck, Draw
 from crowd.decks.records import records_of, set_interest
@@ -70,6 +70,27 @@ class Joker(Playing):
     def post(self, request: Request, pk: int) -> Response:
         """Strike out two wrong years."""
         return self.reply(rounds.play_joker(draw_id=pk, volunteer=person(request)))
+
+
+class Daily(Playing):
+    @extend_schema(request=None, responses=serializers.DailyAttemptSerializer, tags=TAGS)
+    def post(self, request: Request) -> Response:
+        """Today's challenge and your guesses so far. Without `cards`, there is none today."""
+        daily.deal_today()
+        return Response(serializers.DailyAttemptSerializer(daily.attempt_of(request.user)).data)
+
+
+class GuessDaily(Playing):
+    @extend_schema(
+        request=serializers.DailyGuessSerializer,
+        responses=serializers.DailyAttemptSerializer,
+        tags=TAGS,
+    )
+    def post(self, request: Request) -> Response:
+        """Choose one of a card's `options`. The first guess stands, so it is safe to retry."""
+        given = serializers.DailyGuessSerializer().run_validation(request.data)
+        daily.guess_daily(volunteer=person(request), **given)
+        return Response(serializers.DailyAttemptSerializer(daily.attempt_of(request.user)).data)
 
 
 class Curating(APIView):
@@ -137,6 +158,8 @@ class Import(Curating):
 
 
 urlpatterns = [
+    path("daily/", Daily.as_view()),
+    path("daily/guess/", GuessDaily.as_view()),
     path("decks/", Decks.as_view()),
     path("decks/interests/", Interest.as_view()),
     path("decks/<int:pk>/rounds/", Start.as_view()),

@@ -118,3 +118,22 @@ class Draw(models.Model):
     @property
     def is_right(self) -> bool:
         return self.guess == self.year
+
+
+class Challenge(models.Model):
+    """One day's cards, stored so that they stay the same for everyone while decks change."""
+
+    day = models.DateField(unique=True)
+    cards = models.JSONField(help_text="For each: its primary key, its year and the options.")
+
+
+class DailyGuess(models.Model):
+    volunteer = models.ForeignKey(User, models.CASCADE, related_name="daily_guesses")
+    day = models.DateField()
+    number = models.PositiveSmallIntegerField(help_text="Of the card in the challenge, from 1.")
+    year = models.SmallIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["volunteer", "day", "number"], name="one_daily_guess")
+        ]

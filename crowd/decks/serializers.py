@@ -93,3 +93,17 @@ class DeckImportSerializer(serializers.Serializer):
     cards = serializers.IntegerField()
     topics = serializers.ListField(child=serializers.CharField())
     problems = serializers.ListField(child=serializers.CharField())
+
+
+class DailyGuessSerializer(serializers.Serializer):
+    day = serializers.DateField()
+    number = serializers.IntegerField(help_text="The card's `id`.")
+    year = serializers.IntegerField()
+
+
+class DailyAttemptSerializer(serializers.Serializer):
+    day = serializers.DateField()
+    cards = CardFaceSerializer(many=True, source="faces")
+    right = serializers.IntegerField()
+    is_over = serializers.BooleanField()
+    share = serializers.CharField(help_text="Once it is over: a result that spoils nothing.")

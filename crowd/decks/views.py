@@ -32,14 +32,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def open_deck(request: HttpRequest, pk: int) -> tuple[Deck, User]:
-    """A newcomer becomes a guest with their first tap."""
     deck = get_object_or_404(Deck, pk=pk)
     if record_in(deck, request.user) is None:
         raise Http404
+    return deck, player_of(request)
+
+
+def player_of(request: HttpRequest, *, sheltered: bool = False) -> User:
+    """A newcomer becomes a guest with their first tap."""
     if not request.user.is_authenticated:
         throttle(request, "guest")
-        login(request, create_guest())
-    return deck, person(request)
+        login(request, create_guest(sheltered=sheltered))
+    return person(request)
 
 
 @require_POST

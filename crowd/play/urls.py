@@ -8,6 +8,7 @@ app_name = "play"
 urlpatterns = [
     path("offers/<slug:token>/photo.jpg", views.Photo.as_view(), name="photo"),
     path("", welcome.home, name="home"),
+    path("mix/", welcome.mix, name="mix"),
     path("me/", me.me, name="me"),
     path("join/<slug:code>/", welcome.welcome, name="join"),
     path("campaigns/<slug:slug>/", welcome.welcome, name="welcome"),

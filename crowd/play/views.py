@@ -13,6 +13,7 @@ from citystories.accounts.permissions import MayPlay, may, person
 from crowd.campaigns.models import Campaign
 from crowd.play import turns
 from crowd.play.api import reply
+from crowd.play.mixing import TURN
 from crowd.play.photos import offered_photo, photo_response
 
 
@@ -26,6 +27,7 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
     outcome = turns.deal(campaign=campaign, volunteer=person(request), hand=2)
     start: dict[str, Any] = {**reply(outcome), "revision": campaign.revision}
     start["outbox"] = f"outbox:{request.user.pk}:{campaign.pk}"
+    start["mix"] = TURN if "mix" in request.GET else None
     context = {"campaign": campaign, "game": campaign.game, "start": start}
     return render(request, "play/play.html", context)
 

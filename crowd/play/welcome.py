@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.contrib.auth import login
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,14 +17,15 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from citystories.accounts.models import User
-from citystories.accounts.people import create_guest
-from citystories.accounts.permissions import may, person
-from citystories.accounts.throttling import throttle
+from citystories.accounts.permissions import may
 from citystories.archive.models import Collection
 from citystories.curation.current import with_current
 from citystories.explore.collections_page import pictures_of_the_day
 from crowd.campaigns.models import Audience, Campaign, Link
 from crowd.campaigns.progress import progress_of
+from crowd.decks.daily import offered_to
+from crowd.decks.views import player_of
+from crowd.play.mixing import mixable, next_campaign
 from crowd.play.photos import cover_of, photo_response
 from crowd.visitors.doors import closed
 from crowd.visitors.entrance import Entrance, NeedsAccount, find_entrance
@@ -49,10 +50,25 @@ def home(request: HttpRequest) -> HttpResponse:
             *campaigns.filter(status=Campaign.Status.PAUSED),
             *campaigns.filter(status=Campaign.Status.FINISHED)[:MOST_FINISHED],
         ],
+        "daily": offered_to(request.user),
+        "can_mix": len({campaign.game_name for campaign in mixable(request.user)}) > 1,
         "takes_gifts": Collection.objects.filter(accepts_gifts=True).exists(),
         "more_with_account": not may(request.user, "keep_account") and for_accounts.exists(),
     }
     return render(request, "play/home.html", context)
+
+
+def mix(request: HttpRequest) -> HttpResponse:
+    """Into mixed mode, or on to its next game."""
+    if request.method != "POST" or not mixable(request.user):
+        return redirect("play:home")
+    kiosk = kiosk_of(request)
+    volunteer = player_of(request, sheltered=kiosk is not None)
+    campaign = next_campaign(volunteer=volunteer, after=request.POST.get("after", ""), kiosk=kiosk)
+    if campaign is None:
+        messages.success(request, _("Thank you! No game has a question for you right now."))
+        return redirect("play:home")
+    return redirect(f"{reverse('play:play', args=[campaign.slug])}?mix=1")
 
 
 def has_cover(campaign: Campaign) -> bool:
@@ -80,10 +96,7 @@ def welcome(request: HttpRequest, slug: str = "", code: str = "") -> HttpRespons
     campaign = entrance.campaign
     needs_topic = campaign.lacks_topic(request.user if isinstance(request.user, User) else User())
     if request.method == "POST":
-        if not request.user.is_authenticated:
-            throttle(request, "guest")
-            login(request, create_guest(sheltered=kiosk_of(request) is not None))
-        entrance.enter(person(request))
+        entrance.enter(player_of(request, sheltered=kiosk_of(request) is not None))
         if needs_topic:
             topic = urlencode({"topic": campaign.required_topic})
             return redirect(f"{reverse('decks:home')}?{topic}")

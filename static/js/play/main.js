@@ -23,6 +23,9 @@ let marking = null;
 let movedAt = -Infinity;
 let clicked = null;
 let toastTimer;
+// In mixed mode: the offers of this game's turn, and whether they have asked for the next game.
+const played = new Set();
+let isLeaving = false;
 
 const outbox = start.preview
   ? new Rehearsal(start.preview, { onReply })
@@ -49,7 +52,17 @@ function onReply(move, reply, accepted) {
   if (reply.stage === "paused") setPrevious(null);
   if (reply.stage === "paused" || reply.result) current = null;
   take(reply);
+  leaveOnceSent();
 }
+
+// Nothing else would send this campaign's outbox, so the page stays until it is empty.
+function leaveOnceSent() {
+  if (!isLeaving || outbox.moves.length) return;
+  isLeaving = false;
+  $("mix").submit();
+}
+
+const isTurnOver = () => Boolean(start.mix) && played.size >= start.mix && !latest.round;
 
 function onRefusal(move, reason) {
   if (move.kind === "practice") {
@@ -83,19 +96,22 @@ function advance() {
   marking = null;
   feedback.unmark();
   feedback.showRound(latest.stage, result ? null : latest.round);
-  const offer = result ? null : hand().find(({ token }) => !outbox.settles(token));
+  const offer = result || isTurnOver() ? null : hand().find(({ token }) => !outbox.settles(token));
   if (offer?.revision > start.revision) return location.reload(); // The settings have changed.
   present(offer);
 }
 
 function interludeName() {
   if (result) return "result";
-  if (["paused", "waiting"].includes(latest.stage)) return latest.stage;
+  if (latest.stage === "paused") return "paused";
+  if (start.mix && (isTurnOver() || !outbox.moves.length)) return "switch";
+  if (latest.stage === "waiting") return "waiting";
   return outbox.moves.length ? null : "end";
 }
 
 function present(offer, earlier) {
   current = offer ?? null;
+  if (offer) isLeaving = false;
   const name = offer ? null : interludeName();
   if (name === "result") fillResult(result, latest.stage);
   form.hidden = Boolean(name);
@@ -121,7 +137,10 @@ function move(kind, body) {
   feedback.dismiss();
   setPrevious(latest.round ? null : { offer: current, body });
   outbox.add({ token: current.token, kind, body });
-  if (!latest.round) return advance();
+  if (!latest.round) {
+    played.add(current.token);
+    return advance();
+  }
   marking = current.token;
   card.lock();
 }
@@ -134,6 +153,7 @@ function skipBroken() {
 function undo() {
   const { offer, body } = previous;
   setPrevious(null);
+  played.delete(offer.token);
   outbox.add({ token: offer.token, kind: "undo" });
   present(offer, body);
 }
@@ -157,11 +177,18 @@ addEventListener("keydown", (event) => {
   if (event.repeat) return;
   if (!$("result").hidden) $("onward").click();
   else if (!$("marked").hidden) $("continue").click();
+  else if (start.mix && !$("switch").hidden) $("mix").requestSubmit();
   else form.requestSubmit();
 });
 addEventListener("pointerdown", ({ target }) => (clicked = target.closest("button")));
 addEventListener("keydown", ({ key }) => key === "Tab" && (clicked = null));
 
+$("mix")?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (isSecondTap()) return;
+  isLeaving = true;
+  leaveOnceSent();
+});
 $("skip").addEventListener("click", () => move("skip"));
 $("continue").addEventListener("click", () => isSecondTap() || advance());
 $("onward").addEventListener("click", () => {
