@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 from citystories.accounts.permissions import MayPlay, person
 from crowd.campaigns.models import Campaign
 from crowd.play import turns
+from crowd.play.mixing import TURN, next_campaign
 from crowd.play.steps import next_step
 
 AHEAD = OpenApiParameter(
@@ -204,7 +205,26 @@ class Practice(Move):
         return Response(reply(outcome))
 
 
+class MixSerializer(serializers.Serializer):
+    after = serializers.SlugField(default="", write_only=True, help_text="The one just played.")
+    campaign = serializers.SlugField(read_only=True)
+    questions = serializers.IntegerField(read_only=True, help_text="To play, a quiz's aside.")
+
+
+class Mix(APIView):
+    permission_classes = [MayPlay]
+
+    @extend_schema(request=MixSerializer, responses={200: MixSerializer, 204: None}, tags=["play"])
+    def post(self, request: Request) -> Response:
+        """In mixed mode, the campaign to play next. 204 if none has a question for you."""
+        given = MixSerializer().run_validation(request.data)
+        if campaign := next_campaign(volunteer=person(request), **given):
+            return Response({"campaign": campaign.slug, "questions": TURN})
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("mix/", Mix.as_view()),
     path("offers/<slug:token>/answer/", Answer.as_view(), name="api-answer"),
     path("offers/<slug:token>/step/", Step.as_view(), name="api-step"),
     path("offers/<slug:token>/skip/", Skip.as_view(), name="api-skip"),

@@ -50,6 +50,8 @@ RULES = [
     (Rule(EVERYONE, by_secret=True, refusal="no longer works"), ["personal-cards/*"]),
     (Rule(EVERYONE, by_secret=True), ["together/*", "streams/*"]),
     # Play.
+    (Rule(EVERYONE), ["/daily/", "/mix/"]),
+    (Rule(PLAYERS), ["daily/*", "mix/"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/round/", "campaigns/<slug>/friend/"]),
     (Rule(ADMITTED, EVERYONE), ["campaigns/<slug>/pairs/", "/campaigns/<slug>/rapid/"]),
     (Rule(ADMITTED, PLAYERS), ["campaigns/<slug>/rapid/"]),
