@@ -64,8 +64,11 @@ class Command(commands.Command):
     def announce(self, host: str, port: int, web: Child) -> None:
         deadline = time.monotonic() + START_SECONDS
         while True:
-            with suppress(OSError), socket.create_connection((host, port), timeout=1):
-                break
+            # An open port is not enough: Granian tries it, and closes it until its workers start.
+            with suppress(OSError), socket.create_connection((host, port), timeout=10) as probe:
+                probe.sendall(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")
+                if probe.recv(1024):
+                    break
             if web.process.poll() is not None or time.monotonic() > deadline:
                 raise CommandError("The web process did not start. Its error is above.")
             time.sleep(0.1)
