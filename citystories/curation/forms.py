@@ -149,10 +149,10 @@ class GiftForm(DetailsForm):
 
 class MemoryForm(forms.Form):
     HINTS = {
-        "story": _("What was happening? How do you know?"),
+        "story": _("What was happening?"),
         "names": _("Who or what is in it?"),
-        "date": _("1952, ca. 1915, 1930-36"),
-        "place": _("A town, a street, a house"),
+        "date": _("1952, ca. 1915"),
+        "place": _("Town or street"),
         "credit": _("Shown beside it. Leave this empty to stay unnamed."),
     }
 

@@ -110,7 +110,7 @@ class Memory(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     teller = erasable_person()
     sender = models.CharField(max_length=64, db_index=True, help_text="A digest, for the limit.")
-    digest = models.CharField(max_length=64, unique=True, null=True, help_text="Of one sending.")
+    digest = models.CharField(max_length=64, unique=True, null=True, help_text="Of one sending.")  # noqa: DJ001
     created_at = models.DateTimeField(default=timezone.now)
 
     @property
