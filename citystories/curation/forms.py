@@ -148,7 +148,7 @@ class GiftForm(DetailsForm):
 
 
 class MemoryForm(forms.Form):
-    HINTS = {
+    HINTS: dict[str, Any] = {
         "story": _("What was happening?"),
         "names": _("Who or what is in it?"),
         "date": _("1952, ca. 1915"),
