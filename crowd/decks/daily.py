@@ -104,7 +104,8 @@ def deal_today() -> None:
     if Challenge.objects.filter(day=day).exists():
         return
     rows = public_cards().order_by("pk").values_list("item", "pk", "item__year_from")
-    pile = list({item: (pk, year) for item, pk, year in rows}.values())  # It may lie in two decks.
+    # An item may lie in two decks.
+    pile = list({item: (pk, year) for item, pk, year in rows if year}.values())
     if len(pile) >= PHOTOS:
         gap, rng = gap_for([year for _pk, year in pile]), rounds.rng
         cards = [(pk, year, options_for(year, gap, rng)) for pk, year in rng.sample(pile, PHOTOS)]

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from crowd.decks import daily_page, staff, views
+from crowd.decks import staff, views
 
 app_name = "decks"
 urlpatterns = [
-    path("daily/", daily_page.challenge, name="daily"),
     path("cards/", views.home, name="home"),
     path("cards/decks/<int:pk>/like/", views.like, name="like"),
     path("cards/decks/<int:pk>/play/", views.start, name="start"),

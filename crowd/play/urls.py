@@ -1,6 +1,6 @@
 from django.urls import path
 
-from crowd.play import me, views, welcome
+from crowd.play import daily_page, me, views, welcome
 
 picture = welcome.Picture.as_view()
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path("offers/<slug:token>/photo.jpg", views.Photo.as_view(), name="photo"),
     path("", welcome.home, name="home"),
     path("mix/", welcome.mix, name="mix"),
+    path("daily/", daily_page.challenge, name="daily"),
     path("me/", me.me, name="me"),
     path("join/<slug:code>/", welcome.welcome, name="join"),
     path("campaigns/<slug:slug>/", welcome.welcome, name="welcome"),

@@ -43,4 +43,4 @@ def move(request: HttpRequest) -> HttpResponse:
             return redirect(f"{request.path}?card={guess.cleaned_data['number']}")
     except ValidationError as error:
         messages.error(request, error.messages[0])
-    return redirect("decks:daily")
+    return redirect("play:daily")
