@@ -57,7 +57,12 @@ def configure(
     wanted: dict[str, Any], *, current: dict[str, Any] | None, revision: int
 ) -> dict[str, Any]:
     """`wanted["categories"]` lists names, or dicts with a name. One left out is retired."""
-    settings = {"multiple": True, "method": "bayes", "fusion": "auto", "model": DEFAULT_MODEL}
+    settings: dict[str, Any] = {
+        "multiple": True,
+        "method": "bayes",
+        "fusion": "auto",
+        "model": DEFAULT_MODEL,
+    }
     settings |= {"hybrid": JOINT, "transparency": OFF, "is_side": False}
     settings.update(current or {})
     if unknown := set(wanted) - {*settings, "categories", "hierarchy", "short_list"}:

@@ -53,12 +53,13 @@ class Nested(Estimator):
         for share, start in ((1 - is_so, slips), (is_so, KNOWS + slips)):
             trials = self._weight * share
             ticks = trials * self._tick
-            rate = self._pooled(*(sum_by(self._label, n, size) for n in (ticks, trials)), start)
-            own = (
+            ticked, seen = (sum_by(self._label, n, size) for n in (ticks, trials))
+            rate = self._pooled(ticked, seen, start)
+            hits, expected, tried = (
                 sum_by(self._worker, n, people) for n in (ticks, trials * rate[self._label], trials)
             )
             rates.append(rate)
-            shifts.append(odds_shift(*own, SKILL_STRENGTH / start.mean()))
+            shifts.append(odds_shift(hits, expected, tried, SKILL_STRENGTH / start.mean()))
         # Hits stay above false alarms, so "present" and "absent" cannot swap.
         self._odds = logit(np.array([np.minimum(rates[0], 0.9 * rates[1]), rates[1]]))
         self._shift = np.array(shifts)

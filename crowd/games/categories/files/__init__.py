@@ -25,7 +25,7 @@ def read_vocabulary(file: IO[bytes], *, name: str, language: str = "") -> dict[s
         if len(content) > MAX_BYTES:
             raise Unreadable(_("it is over 2 MB. Export only the branch that you need."))
         if syntax := skos.syntax_of(content, name):
-            found = skos.read(content, syntax, wanted=language, usual=get_language())
+            found = skos.read(content, syntax, wanted=language, usual=get_language() or "")
         else:
             with TemporaryDirectory() as folder:
                 path = Path(folder, "categories")
