@@ -9,6 +9,7 @@ os.environ["CITYSTORIES_HOME"] = tempfile.mkdtemp(prefix="citystories-test-")
 os.environ["CITYSTORIES_BACKUPS"] = os.environ["CITYSTORIES_EMAIL_URL"] = ""
 os.environ["CITYSTORIES_ENCODER"] = "off"
 os.environ["CITYSTORIES_GAZETTEER"] = os.environ["CITYSTORIES_SPACY_PIPELINES"] = "off"
+os.environ["OMP_NUM_THREADS"] = "1"  # Tests run side by side, one on each core.
 # A closed port, so that no test can reach DBpedia.
 os.environ["CITYSTORIES_SPARQL_ENDPOINT"] = "http://127.0.0.1:9/sparql"
 os.environ["CITYSTORIES_SPOTLIGHT_URL"] = "http://127.0.0.1:9/{language}/annotate"

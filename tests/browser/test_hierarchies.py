@@ -1,5 +1,7 @@
 """A hierarchy and twenty questions, each from the wizard to the export."""
 
+import re
+
 from playwright.sync_api import expect
 
 from crowd.campaigns.models import Answer, Campaign
@@ -114,7 +116,7 @@ def test_twenty_questions_by_thumb_and_by_keys_lead_to_an_exported_category(
 
         def press(name, key, view=view, screen=screen):
             if screen == "phone":
-                return view.get_by_role("button", name=name).tap()
+                return view.get_by_role("button", name=re.compile(rf"\b{name}\b")).tap()
             return view.keyboard.press(key)
 
         expect(view.locator("#send")).to_be_disabled()

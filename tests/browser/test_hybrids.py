@@ -5,12 +5,16 @@ from crowd.hybrids.choosing import choose_hybrid
 from crowd.hybrids.models import Committee
 from crowd.hybrids.switching import switch
 from crowd.results.training import train
+from tests.campaign_fixtures import truth_of
 
 
 def test_an_archivist_is_advised_picks_a_point_and_shows_the_guess(
     live_server, open_page, accessible, make_campaign, archivist, client
 ):
     campaign = make_campaign(50, known=30, start=False)
+    for item in campaign.collection.items.all():  # So that a committee can be sure of something.
+        item.title = " and ".join(truth_of(item))
+        item.save()
     client.force_login(archivist)
     page = open_page(live_server.url, "phone")
     cookie = {"name": "sessionid", "value": client.session.session_key, "url": live_server.url}

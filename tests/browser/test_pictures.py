@@ -109,10 +109,10 @@ def test_zoom_shows_the_originals_tiles_and_searches_by_the_view(
     expect(page.get_by_text("Sharpening")).to_be_visible()
     run_jobs()
     expect(page.get_by_text("Sharpening")).to_be_hidden()
-    with page.expect_response("**/tiles/0/**") as tile:
-        page.mouse.move(100, 420)
-        page.mouse.wheel(0, -3000)
-    assert tile.value.ok
+    page.mouse.move(100, 420)
+    page.mouse.wheel(0, -3000)
+    # A wide window may have asked for the finest tiles already.
+    expect(page.locator("img[src*='/tiles/0/']").first).not_to_have_js_property("naturalWidth", 0)
     accessible(page)
     page.get_by_role("button", name="Search by this view").click()
     expect(page.get_by_text("Like this part")).to_be_visible()

@@ -56,7 +56,7 @@ class Regions(Game):
     settings_form = SettingsForm
     template = "games/regions.html"
     script = "js/games/regions.js"
-    styles = ("css/regions.css",)
+    styles = ("css/toggles.css", "css/regions.css")
     belief_template = "games/regions_belief.html"
     is_free_text = True
     needs_a_look = True
