@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from django.db.models import F, Q
+from django.db.models import F, Max, Q
 from django.utils import timezone
 
 from citystories.jobs.queue import start_job
@@ -14,12 +14,15 @@ every(10)(release_expired)
 
 
 @job("campaigns.extend", priority=5)
-def extend_campaigns(*, collection_id: int) -> Iterator[Progress]:
+def extend_campaigns(*, collection_id: int, routine: bool = False) -> Iterator[Progress]:
     """Ask about what an import, an edit or a model has added."""
     campaigns = Campaign.objects.filter(collection_id=collection_id)
     for campaign in campaigns.exclude(status=Campaign.Status.FINISHED):
+        latest = campaign.questions.aggregate(pk=Max("pk"))
         yield from add_questions(campaign)
-        start_job("results.embed", campaign_id=campaign.pk)
+        # Embedding ends in a training, which an hour with no news does not need.
+        if not routine or latest != campaign.questions.aggregate(pk=Max("pk")):
+            start_job("results.embed", campaign_id=campaign.pk)
 
 
 @every(10)
@@ -36,4 +39,4 @@ def ask_anew() -> None:
     """An embargo ends, and a suggestion appears, with nobody telling the campaigns."""
     running = Campaign.objects.filter(status=Campaign.Status.RUNNING)
     for collection_id in set(running.values_list("collection", flat=True)):
-        start_job("campaigns.extend", collection_id=collection_id)
+        start_job("campaigns.extend", collection_id=collection_id, routine=True)

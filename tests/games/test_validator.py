@@ -151,3 +151,12 @@ def test_one_who_knows_for_certain_reaches_review_against_the_majority(
     assert [(row["joint"]["value"], row["certain"]) for row in pile] == [
         ("no", [{"value": "yes", "words": ["yes"], "reason": "I grew up beside it"}])
     ]
+
+
+def test_a_false_link_is_never_one_that_the_item_has_under_other_words(make_collection):
+    collection = make_collection(6)
+    for item in collection.items.all():
+        link(item, "Genève", "Geneva", 0.8)
+        link(item, "Bâle", "Basel", 0.8)
+    questions = validator(collection).questions.all()
+    assert [question.known for question in questions] == [None] * 12

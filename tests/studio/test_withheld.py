@@ -46,3 +46,4 @@ def test_an_item_is_asked_about_once_its_embargo_has_ended(make_collection, run_
         ask_anew()
         run_jobs()
         assert campaign.questions.count() == questions
+        assert Job.objects.filter(name="results.embed").exists() == (questions == 2)

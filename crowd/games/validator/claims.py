@@ -139,7 +139,7 @@ def links(items: QuerySet[Item]) -> Iterator[Claim]:
     mentions = Mention.objects.filter(item__in=items).prefetch_related("entity").order_by("pk")
     corrections = Correction.objects.filter(collection__in=items.values("collection"))
     corrected = set(corrections.values_list("name", "entity"))
-    by_kind = defaultdict(list)
+    by_kind, linked = defaultdict(list), {(m.item_id, m.entity_id) for m in mentions}
     for mention in mentions:
         by_kind[mention.entity.kind].append(mention.entity)
 
@@ -153,6 +153,6 @@ def links(items: QuerySet[Item]) -> Iterator[Claim]:
         is_true = entity.collection_id is not None or (mention.name, entity.pk) in corrected
         other = random.Random(f"{mention.item_id} {mention.name}").choice(by_kind[entity.kind])
         shared = set(fold(" ".join(other.names)).split()) & set(mention.name.split())
-        if other != entity and not shared:
+        if (mention.item_id, other.pk) not in linked and not shared:
             yield claim(mention, other, False)
         yield claim(mention, entity, is_true or None)
