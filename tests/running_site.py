@@ -27,6 +27,7 @@ class Site:
     def __init__(self, home, database_url, **variables):
         self.home, self.process = home, None
         self.env = {**os.environ, "CITYSTORIES_HOME": str(home), **variables}
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # The browser tests' own.
         self.env["CITYSTORIES_DATABASE_URL"] = database_url
         self.env["DJANGO_SETTINGS_MODULE"] = "citystories.settings"
         with socket.create_server(("127.0.0.1", 0)) as probe:
