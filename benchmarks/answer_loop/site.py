@@ -28,11 +28,13 @@ def python(home: Path, *arguments: str) -> bytes:
 
 
 @contextmanager
-def serving(home: Path, database: str = "") -> Iterator[tuple[psutil.Process, int]]:
+def serving(
+    home: Path, database: str = "", encoder: str = "off"
+) -> Iterator[tuple[psutil.Process, int]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "citystories", "serve", "--port", str(port)]
-    variables = environment(home, database)
+    variables = {**environment(home, database), "CITYSTORIES_ENCODER": encoder}
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE) as server:
         try:
             server.stdout.readline()
