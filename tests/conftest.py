@@ -7,6 +7,7 @@ from rest_framework.test import APIClient
 from citystories.accounts.keys import issue_key
 from citystories.accounts.models import User
 from citystories.jobs.runner import run_due
+from citystories.operations import institution
 
 hypothesis_settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None)
 hypothesis_settings.load_profile("seeded")
@@ -25,6 +26,7 @@ def seeded():
 @pytest.fixture(autouse=True)
 def media_root(settings, tmp_path_factory):
     settings.MEDIA_ROOT = tmp_path_factory.mktemp("media")
+    institution.stored.cache_clear()  # It would remember an earlier test's for some seconds.
 
 
 @pytest.fixture
