@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.archive.collections import deletion_steps
 from citystories.archive.importing.pipeline import import_steps
@@ -15,7 +16,7 @@ from citystories.tables import TableError
 IMPORTS_KEPT_FOR = timedelta(days=14)
 
 
-@job("archive.import", priority=5, speaks=True)
+@job("archive.import", _("Importing files"), priority=5, speaks=True)
 def run_import(*, import_id: int, attempt: int) -> Iterator[Progress]:
     run = Import.objects.filter(pk=import_id, attempt=attempt, finished=False).first()
     if run:
@@ -25,17 +26,17 @@ def run_import(*, import_id: int, attempt: int) -> Iterator[Progress]:
             raise JobError(str(error)) from error
 
 
-@job("archive.convert", priority=-10)
+@job("archive.convert", _("Converting films and recordings"), priority=-10)
 def convert_recordings() -> Iterator[Progress]:
     return conversion_steps()
 
 
-@job("archive.duplicates", priority=-5)
+@job("archive.duplicates", _("Looking for duplicate pictures"), priority=-5)
 def find_duplicates(*, collection_id: int) -> Iterator[Progress]:
     return duplicate_steps(collection_id)
 
 
-@job("archive.delete")
+@job("archive.delete", _("Deleting a collection"))
 def delete_large_collection(*, collection_id: int) -> Iterator[Progress]:
     return deletion_steps(collection_id)
 

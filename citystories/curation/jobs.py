@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.archive.models import Collection, Item
 from citystories.curation.changes import change_items, change_steps
@@ -8,12 +9,12 @@ from citystories.curation.withdrawal import forgetting_steps, long_declined, rem
 from citystories.jobs.registry import Progress, every, job
 
 
-@job("curation.change", priority=3)
+@job("curation.change", _("Changing many items"), priority=3)
 def change_many(*, collection_id: int) -> Iterator[Progress]:
     return change_steps(collection_id)
 
 
-@job("curation.forget", priority=5)
+@job("curation.forget", _("Removing a deleted account’s gifts and memories"), priority=5)
 def forget(*, user_id: int) -> Iterator[Progress]:
     """Start this when an account is erased; the account may be gone by the time it runs."""
     return forgetting_steps(user_id)

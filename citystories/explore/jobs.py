@@ -1,11 +1,13 @@
 from collections.abc import Iterator
 
+from django.utils.translation import gettext_lazy as _
+
 from citystories.explore.index.updating import indexing_steps, waiting
 from citystories.jobs.queue import latest_job, start_job
 from citystories.jobs.registry import Progress, every, job
 
 
-@job("explore.index", priority=-5)
+@job("explore.index", _("Updating the search"), priority=-5)
 def index() -> Iterator[Progress]:
     return indexing_steps()
 

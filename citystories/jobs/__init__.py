@@ -2,7 +2,7 @@
 
 A job is a generator in an app's `jobs.py`, which yields after each short step:
 
-    @job("archive.import")
+    @job("archive.import", _("Importing files"))
     def run_import(*, import_id: int) -> Iterator[Progress]:
         for batch in batches_not_yet_done(import_id):
             store(batch)

@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from citystories.jobs.titles import TITLES
+from citystories.jobs.registry import title_of
 
 
 class Job(models.Model):
@@ -44,7 +44,7 @@ class Job(models.Model):
 
     @property
     def title(self) -> str:
-        return str(TITLES.get(self.name, self.name))
+        return title_of(self.name)
 
     @property
     def why(self) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from django.utils.module_loading import autodiscover_modules
+from django_stubs_ext import StrOrPromise
 
 
 class Progress(NamedTuple):
@@ -25,6 +26,7 @@ Check = Callable[[], object]
 @dataclass(frozen=True)
 class Definition:
     steps: Callable[..., Iterator[Progress]]
+    title: StrOrPromise
     lane: str
     priority: int
     speaks: bool
@@ -35,16 +37,21 @@ _checks: dict[Check, float] = {}
 
 
 def job(
-    name: str, *, lane: str = "general", priority: int = 0, speaks: bool = False
+    name: str,
+    title: StrOrPromise,
+    *,
+    lane: str = "general",
+    priority: int = 0,
+    speaks: bool = False,
 ) -> Callable[[Steps], Steps]:
-    """Declare a job. A higher priority runs first.
+    """Declare a job. Admins see its `title`, and a higher priority runs first.
 
     The lane "model" has its own process, so that hours of embedding hold up nothing else.
     A job works in English, unless it `speaks` to whoever started it, in their language.
     """
 
     def register(steps: Steps) -> Steps:
-        _definitions[name] = Definition(steps, lane, priority, speaks)
+        _definitions[name] = Definition(steps, title, lane, priority, speaks)
         return steps
 
     return register
@@ -68,6 +75,12 @@ def _discover() -> None:
 def definition(name: str) -> Definition:
     _discover()
     return _definitions[name]
+
+
+def title_of(name: str) -> str:
+    """The list of past jobs may name one that an upgrade has removed."""
+    _discover()
+    return str(_definitions[name].title) if name in _definitions else name
 
 
 def checks() -> dict[Check, float]:

@@ -1,5 +1,7 @@
 from collections.abc import Iterator
 
+from django.utils.translation import gettext_lazy as _
+
 from citystories.accounts.models import User
 from citystories.archive.models import Collection
 from citystories.jobs.queue import latest_job, start_job
@@ -9,13 +11,13 @@ from citystories.knowledge.models import Linking
 from citystories.knowledge.runs import linking_steps
 
 
-@job("knowledge.link", priority=-20)
+@job("knowledge.link", _("Linking names and places"), priority=-20)
 def link(*, collection_id: int) -> Iterator[Progress]:
     """Start this when items have come or changed."""
     return linking_steps(collection_id)
 
 
-@job("knowledge.switch_on", priority=10)
+@job("knowledge.switch_on", _("Switching on the linking of names"), priority=10)
 def switch_on(*, collection_id: int, user_id: int | None) -> Iterator[Progress]:
     """For an import at which staff chose to have names looked up."""
     if collection := Collection.objects.filter(pk=collection_id).first():

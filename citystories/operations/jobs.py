@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
 
 from citystories.jobs.models import Job
 from citystories.jobs.queue import start_job
@@ -16,19 +17,19 @@ NIGHT_HOUR = 3
 
 
 # Urgent, because a backup that made way would have to look at every file again.
-@job("operations.backup", priority=100, speaks=True)
+@job("operations.backup", _("Making a backup"), priority=100, speaks=True)
 def back_up(*, reason: str) -> Iterator[Progress]:
     yield from making.steps(reason)
     making.prune()
 
 
-@job("operations.mail", priority=101, speaks=True)
+@job("operations.mail", _("Sending an e-mail"), priority=101, speaks=True)
 def send_link(*, user_id: int, about: str) -> Iterator[Progress]:
     mail.send_link(user_id=user_id, about=about)
     yield Progress()
 
 
-@job("operations.warn")
+@job("operations.warn", _("Sending warnings to admins"))
 def warn_admins() -> Iterator[Progress]:
     mail.send_warnings(warnings)
     yield Progress()

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from django.db.models import F, Max, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress, every, job
@@ -15,7 +16,7 @@ from crowd.campaigns.questions import add_questions, assign_topics
 every(10)(release_expired)
 
 
-@job("campaigns.extend", priority=5)
+@job("campaigns.extend", _("Adding new items to campaigns"), priority=5)
 def extend_campaigns(
     *, collection_id: int, routine: bool = False, campaign_id: int | None = None
 ) -> Iterator[Progress]:
@@ -45,7 +46,7 @@ def clear_backlog(campaign: Campaign) -> Iterator[Progress]:
         start_job("results.refit", campaign_id=campaign.pk)
 
 
-@job("campaigns.delete", priority=5)
+@job("campaigns.delete", _("Deleting a campaign"), priority=5)
 def delete_large_campaign(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         yield from deletion_steps(campaign)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from citystories.archive.models import Statement
 from citystories.jobs.registry import Progress, job
@@ -15,7 +16,7 @@ from crowd.games.explain import Explain
 from crowd.games.explain.game import RATING
 
 
-@job("explanations.forget")
+@job("explanations.forget", _("Removing a deleted account’s explanations"))
 def forget_words(*, user_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(game_name=Explain.name):
         written = campaign.answers.filter(participation__volunteer=user_id, value__has_key="text")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from citystories.jobs.registry import Progress, every, job
 from crowd.campaigns.lifecycle import pause_campaign
@@ -16,21 +17,21 @@ from crowd.results.jobs import start_when_due
 from mlcore.hybrids.choosing import LOOP, SWITCHING
 
 
-@job("hybrids.switch", lane="model", priority=4)
+@job("hybrids.switch", _("Choosing which items need people"), lane="model", priority=4)
 def run_switching(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         switch(campaign)
         yield Progress(1, 1)
 
 
-@job("hybrids.study", lane="model", priority=4)
+@job("hybrids.study", _("Measuring how useful side questions are"), lane="model", priority=4)
 def study_side_questions(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         study(campaign)
         yield Progress(1, 1)
 
 
-@job("hybrids.forget")
+@job("hybrids.forget", _("Removing a deleted account’s suggested questions"))
 def forget_nominations(*, user_id: int) -> Iterator[Progress]:
     """What an erased person wrote. A question that staff approved is theirs now, and stays."""
     Nomination.objects.filter(volunteer=user_id).delete()

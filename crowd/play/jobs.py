@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import F
+from django.utils.translation import gettext_lazy as _
 
 from citystories.jobs.queue import start_job
 from citystories.jobs.registry import Progress, every, job
@@ -14,7 +15,7 @@ from crowd.quality.models import Watch
 ANSWERS_AT_ONCE = 200
 
 
-@job("play.bonuses", priority=7)
+@job("play.bonuses", _("Giving bonus points"), priority=7)
 def reward_confirmations(*, campaign_id: int) -> Iterator[Progress]:
     """It follows the review of standing, so that nobody is paid who is about to be doubted."""
     for watch in Watch.objects.filter(pk=campaign_id).select_related("campaign"):
@@ -34,7 +35,7 @@ def notice_reviews() -> None:
         start_job("play.bonuses", campaign_id=campaign_id)
 
 
-@job("play.summaries", priority=6)
+@job("play.summaries", _("Counting campaigns’ progress"), priority=6)
 def summarise_campaigns() -> Iterator[Progress]:
     for campaign_id, mark in list(summaries.outdated()):
         summaries.summarise(campaign_id=campaign_id, mark=mark)

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.accounts.models import Event
 from citystories.jobs.queue import start_job
@@ -29,13 +30,13 @@ IS_DUE = (
 RELABELLED = ("labelled", "unlabelled", "loaded known answers")
 
 
-@job("quality.recount", priority=12)
+@job("quality.recount", _("Recounting a volunteer’s answers"), priority=12)
 def recount_answers(*, participation_id: int) -> Iterator[Progress]:
     for participation in Participation.objects.filter(pk=participation_id):
         yield from recount(participation)
 
 
-@job("quality.review", priority=11)
+@job("quality.review", _("Checking volunteers’ standing"), priority=11)
 def review_campaign(*, campaign_id: int) -> Iterator[Progress]:
     started = time.process_time()
     for campaign in Campaign.objects.filter(pk=campaign_id):

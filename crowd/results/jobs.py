@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.jobs.models import Job
 from citystories.jobs.queue import ACTIVE, job_key, start_job
@@ -20,7 +21,7 @@ from crowd.results.training import RETRY_DOWNLOAD_SECONDS, train
 FIRST_PREDICTIONS_SECONDS = 20
 
 
-@job("results.refit", priority=10)
+@job("results.refit", _("Merging answers"), priority=10)
 def refit_campaign(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         refit(campaign)
@@ -28,19 +29,19 @@ def refit_campaign(*, campaign_id: int) -> Iterator[Progress]:
         yield from publish_stale(campaign)
 
 
-@job("results.publish", priority=9)
+@job("results.publish", _("Publishing new results"), priority=9)
 def publish_collection(*, collection_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(collection_id=collection_id):
         yield from publish_stale(campaign)
 
 
-@job("results.republish", priority=8)
+@job("results.republish", _("Publishing all results again"), priority=8)
 def republish_campaign(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         yield from publish_everything(campaign)
 
 
-@job("results.train", lane="model", priority=5)
+@job("results.train", _("Training the model"), lane="model", priority=5)
 def train_model(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         if embedding.lacks_prompts(campaign):
@@ -51,7 +52,7 @@ def train_model(*, campaign_id: int) -> Iterator[Progress]:
         yield Progress(1, 1)
 
 
-@job("results.embed", lane="model")
+@job("results.embed", _("Showing the pictures to the model"), lane="model")
 def embed_campaign(*, campaign_id: int) -> Iterator[Progress]:
     started, steps = time.monotonic(), 0
     campaigns = Campaign.objects.filter(pk=campaign_id)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from django.db import transaction
+from django.utils.translation import gettext_lazy as _
 
 from citystories.accounts.models import User
 from citystories.archive.models import Item
@@ -12,7 +13,7 @@ from crowd.rewards.models import PaidUpload
 UPLOAD_POINTS = 50
 
 
-@job("rewards.upload", priority=5)
+@job("rewards.upload", _("Giving points for a gift"), priority=5)
 def reward_upload(*, user_id: int, item_id: int) -> Iterator[Progress]:
     """Thank someone for an item that they gave, once."""
     with transaction.atomic():
@@ -25,7 +26,7 @@ def reward_upload(*, user_id: int, item_id: int) -> Iterator[Progress]:
     yield Progress(1, 1)
 
 
-@job("rewards.impact", priority=2)
+@job("rewards.impact", _("Counting what volunteers have helped to settle"), priority=2)
 def count_impact() -> Iterator[Progress]:
     for volunteer in User.objects.filter(pk__in=impact.due_for_counting()):
         impact.keep_count(volunteer)

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 steps = []
 
 
-@job("tests.count")
+@job("tests.count", "Counting")
 def count(*, to, then=""):
     for number in range(len([step for step in steps if step != "urgent"]), to):
         steps.append(number)
@@ -23,13 +23,13 @@ def count(*, to, then=""):
         yield Progress(number + 1, to)
 
 
-@job("tests.urgent", priority=1)
+@job("tests.urgent", "Hurrying", priority=1)
 def urgent():
     steps.append("urgent")
     yield Progress()
 
 
-@job("tests.fail")
+@job("tests.fail", "Failing")
 def fail(*, hopeless):
     yield Progress()
     raise JobError("The file is gone.") if hopeless else OSError("A passing fault.")

@@ -20,7 +20,6 @@ from citystories.archive.models import Item, Media
 from citystories.jobs import registry, runner, schedule
 from citystories.jobs.models import Job
 from citystories.jobs.queue import start_job
-from citystories.jobs.titles import TITLES
 from citystories.operations.backups.database import run_client
 from citystories.outages import Outage, drop_dead_connection
 from citystories.storage import StorageUnavailable
@@ -108,7 +107,7 @@ def test_a_killed_dump_says_so(tmp_path):
         run_client(str(script))
 
 
-@registry.job("tests.write")
+@registry.job("tests.write", "Writing")
 def write():
     yield registry.Progress()
     start_job("operations.warn", delay=60)
@@ -170,10 +169,9 @@ def test_a_full_disk_is_not_blamed_on_a_recording(tmp_path, monkeypatch, run_job
     assert Media.objects.get().file
 
 
-def test_every_job_is_listed_in_an_admins_words(client, admin, make_campaign):
+def test_a_job_is_listed_in_an_admins_words(client, admin, make_campaign):
     start_job("results.refit", campaign_id=make_campaign(items=1, title="Old harbour").pk)
     client.force_login(admin)
     page = client.get("/site/jobs/").text
     assert "Merging answers" in page and "· Old harbour" in page
     assert "results.refit" not in page and "campaign_id" not in page
-    assert {name for name in registry._definitions if not name.startswith("tests.")} == set(TITLES)

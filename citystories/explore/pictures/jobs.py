@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from citystories.archive.embeddings import is_enabled
 from citystories.explore.pictures.examples import KEPT_FOR
@@ -14,19 +15,19 @@ from citystories.jobs.registry import Progress, every, job
 TILING_GIVEN_UP_AFTER = timedelta(hours=1)
 
 
-@job("pictures.trace", priority=-8)
+@job("pictures.trace", _("Preparing pictures for search by drawing"), priority=-8)
 def trace_pictures() -> Iterator[Progress]:
     yield from tracing_steps()
     start_job("pictures.embed")
 
 
-@job("pictures.embed", lane="model", priority=-100)
+@job("pictures.embed", _("Preparing pictures for search"), lane="model", priority=-100)
 def embed_pictures() -> Iterator[Progress]:
     if is_enabled():
         yield from embedding_steps()
 
 
-@job("pictures.tiles", priority=-1)
+@job("pictures.tiles", _("Preparing a picture for zooming"), priority=-1)
 def cut_tiles(*, media_id: int) -> Iterator[Progress]:
     return tiling_steps(media_id)
 

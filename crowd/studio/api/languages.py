@@ -10,17 +10,21 @@ from crowd.campaigns.models import Campaign
 from crowd.decks.models import Deck
 
 
-class OfCampaign(Translations):
+class Curated(Translations):
     permission_classes = [MayCurate]
-    model: type[Campaign | Collection | Deck] = Campaign
+    model: type[Campaign | Collection | Deck]
 
     def subject(self) -> Translatable:
         return get_object_or_404(self.model.objects.curated_by(self.request.user), **self.kwargs)
 
 
-class OfCollection(OfCampaign):
+class OfCampaign(Curated):
+    model = Campaign
+
+
+class OfCollection(Curated):
     model = Collection
 
 
-class OfDeck(OfCampaign):
+class OfDeck(Curated):
     model = Deck
