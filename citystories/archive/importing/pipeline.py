@@ -94,15 +94,15 @@ def import_steps(run: Import) -> Iterator[Progress]:
         threads = stack.enter_context(ThreadPoolExecutor(THREADS))
         comparer = Comparer(run, collection, describer, table.name if table else "", threads)
         note = _("Checking what would change") if run.dry_run else _("Importing")
+        analyse_at = BATCH_ENTRIES
         for batch in _batches(islice(entries, run.cursor, None), run.fetch_media):
             if not _advance(run, ours, comparer, batch):
                 return
+            if not run.dry_run and run.cursor >= analyse_at:
+                analyse_at = 8 * run.cursor
+                _analyse()
             yield Progress(min(run.cursor, total), total, note)
 
-    if not run.dry_run and total > BATCH_ENTRIES and connection.vendor == "postgresql":
-        # Until it has looked, it takes a new collection for empty, and rereads it for each item.
-        with connection.cursor() as cursor:
-            cursor.execute("ANALYZE (SKIP_LOCKED) archive_item (collection_id)")
     if not run.dry_run and ours.filter(pictures__gt=0).exists():
         yield from duplicate_steps(collection.pk)
     with transaction.atomic():
@@ -115,6 +115,13 @@ def import_steps(run: Import) -> Iterator[Progress]:
             start_job("knowledge.link", collection_id=collection.pk)
     if not run.dry_run and ours.exists():
         clear_uploads(run)
+
+
+def _analyse() -> None:
+    """PostgreSQL takes a new collection for empty until it looks, and rereads it for each item."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE (SKIP_LOCKED) archive_item (collection_id)")
 
 
 def _pairs(run: Import, collection: Collection) -> dict[str, str]:

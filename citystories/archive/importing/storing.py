@@ -6,8 +6,6 @@ took longer than running them, and volunteers wait for the same SQLite lock mean
 
 import json
 
-from django.db import connection
-
 from citystories.accounts.models import Event
 from citystories.archive.importing.changes import Change, Comparer
 from citystories.archive.importing.describing import Description
@@ -16,6 +14,7 @@ from citystories.archive.importing.suggesting import suggest_from_exif
 from citystories.archive.media.attaching import set_covers
 from citystories.archive.models import Item, Media, SearchText
 from citystories.jobs.queue import start_job
+from citystories.prepared import preparing_cursor
 
 _WRITTEN = ("record", "children", "from_picture", *Description._fields)
 _UPSERT_ITEM = f"""
@@ -71,7 +70,7 @@ class Writes:
                 Item.objects.filter(pk=change.before["pk"]).update(
                     identifier=change.entry.identifier
                 )
-        with connection.cursor() as cursor:
+        with preparing_cursor() as cursor:
             cursor.executemany(_UPSERT_ITEM, self.items)
             cursor.executemany(_UPSERT_WORDS, self.words)
         records = ((c.entry.identifier, c.record) for c in self.changes if c.entry.cells)
