@@ -62,8 +62,7 @@ def store_answer(
     seat.answered += 1
     if offer.purpose == Purpose.REAL:
         reconsider(seat.campaign, offer.question_id, leased=-offer.holds_lease)
-        if change := (not discount) - offer.holds_lease:
-            spend(seat.campaign, change)
+        spend(seat.campaign, (not discount) - offer.holds_lease)
     return Stored(pk, discount, value)
 
 

@@ -84,7 +84,13 @@ def make_offer(seat: Seat, question_id: int, purpose: str) -> Held:
 
 def lease_next(seat: Seat) -> Held | None:
     """Lease the best real question for this volunteer, if one is left."""
-    if not spend(seat.campaign, 1, within_budget=True):
+    offer = lease_on_credit(seat)
+    return offer if offer and not pay_for(seat, [offer]) else None
+
+
+def lease_on_credit(seat: Seat) -> Held | None:
+    """As `lease_next`, but `pay_for` has to follow in the same transaction."""
+    if not has_budget(seat.campaign):
         return None
     for _attempt in range(3):
         found = candidates(seat)
@@ -94,8 +100,20 @@ def lease_next(seat: Seat) -> Held | None:
                 return make_offer(seat, candidate.id, Purpose.REAL)
         if not found:
             break
-    spend(seat.campaign, -1)
     return None
+
+
+def pay_for(seat: Seat, offers: list[Held]) -> list[Held]:
+    """Count new leases against the budget. Takes back, and gives, those that it has no room for.
+
+    The count is one row, which stays locked for everyone until the commit: call this last.
+    """
+    leases = [offer for offer in offers if offer.holds_lease]
+    over = spend(seat.campaign, len(leases))
+    refused = leases[-over:] if over else []
+    for offer in refused:
+        release(seat, offer)
+    return refused
 
 
 def take(question_id: int, *, spare: int = 0) -> bool:
@@ -115,27 +133,26 @@ def take(question_id: int, *, spare: int = 0) -> bool:
 
 def has_work(seat: Seat) -> bool:
     """Whether a real question is left for this volunteer. Without one, nobody is tested."""
-    campaign = seat.campaign
-    if campaign.budget is not None:
-        (spent,) = sql.row("SELECT spent FROM campaigns_campaign WHERE id = %s", campaign.pk)
-        if spent >= campaign.budget:
-            return False
-    return bool(candidates(seat))
+    return has_budget(seat.campaign) and bool(candidates(seat))
 
 
-def spend(campaign: Campaign, answers: int, *, within_budget: bool = False) -> bool:
-    """Count answers against the budget, where there is one. False if it has no room for them."""
+def has_budget(campaign: Campaign) -> bool:
     if campaign.budget is None:
         return True
-    return bool(
-        sql.run(
-            "UPDATE campaigns_campaign SET spent = spent + %s"
-            " WHERE id = %s AND (%s OR spent < budget)",
-            answers,
-            campaign.pk,
-            not within_budget,
-        )
+    (spent,) = sql.row("SELECT spent FROM campaigns_campaign WHERE id = %s", campaign.pk)
+    return bool(spent < campaign.budget)
+
+
+def spend(campaign: Campaign, answers: int) -> int:
+    """Count answers against the budget, where there is one. Gives by how many it is overdrawn."""
+    if campaign.budget is None or not answers:
+        return 0
+    (over,) = sql.row(
+        "UPDATE campaigns_campaign SET spent = spent + %s WHERE id = %s RETURNING spent - budget",
+        answers,
+        campaign.pk,
     )
+    return max(0, int(over or 0))
 
 
 def set_state(offer: Held, state: str) -> None:

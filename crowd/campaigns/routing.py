@@ -51,7 +51,7 @@ def short_list(seat: Seat) -> list[Candidate]:
     """The best of all. Where answers take knowledge, also the best of each cell near home."""
     guests = min(GUESTS_PER_QUESTION, seat.campaign.fixed_answers or seat.campaign.max_answers)
     cursor = 1e9 if seat.cursor is None else seat.cursor
-    params = [seat.campaign.pk, cursor, not seat.is_pooled, guests, seat.id]
+    params = [seat.campaign.pk, cursor, seat.reader, not seat.is_pooled, guests, seat.id]
     columns = "q.id, q.priority, q.topic, i.language, i.latitude, i.longitude, q.cell"
     tables = "campaigns_question q JOIN archive_item i ON i.id = q.item_id"
     on_offer = (
@@ -65,12 +65,12 @@ def short_list(seat: Seat) -> list[Candidate]:
         best = (
             f"SELECT q.id FROM {on_offer} AND q.cell = c.column1 ORDER BY q.priority DESC LIMIT 1"
         )
-        listed = ", ".join(f"({cell:d})" for cell in cells)
+        listed = ", ".join(["(%s)"] * len(cells))
         query = (
             f"SELECT * FROM ({query}) anywhere UNION SELECT {columns} FROM {tables}"
             f" WHERE q.id IN (SELECT ({best}) FROM (VALUES {listed}) c) ORDER BY 2 DESC"
         )
-        params *= 2
+        params = [*params, *params, *cells]
     return [Candidate(*row) for row in sql.rows(query, *params)]
 
 

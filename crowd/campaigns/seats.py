@@ -47,12 +47,15 @@ class Seat:
 
     @property
     def may_see(self) -> str:
-        """SQL on the item `i` and its question `q`. Nobody is asked about their own words, and
-        other people's unreviewed words reach neither guests nor the sheltered."""
+        """SQL on the item `i` and its question `q`, which takes `reader` as its parameter."""
+        return f"{may_see(self.volunteer)} AND (q.author_id IS NULL OR q.author_id <> %s)"
+
+    @property
+    def reader(self) -> int | None:
+        """Nobody is asked about their own words, and other people's unreviewed words reach
+        neither guests nor the sheltered."""
         person = self.volunteer
-        reads = may(person, "keep_account") and not person.is_sheltered
-        others = f" OR q.author_id <> {person.pk:d}" if reads else ""
-        return f"{may_see(person)} AND (q.author_id IS NULL{others})"
+        return person.pk if may(person, "keep_account") and not person.is_sheltered else None
 
     def save(self) -> None:
         sql.run(

@@ -5,7 +5,7 @@ Every statement is written once and runs on SQLite and PostgreSQL. JSON comes ba
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
@@ -16,6 +16,8 @@ import orjson
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 
+from citystories.prepared import preparing_cursor
+
 # Rows in one background transaction: a few milliseconds, so that volunteers never notice.
 BATCH, BATCH_SECONDS = 400, 0.02
 
@@ -23,9 +25,9 @@ _shared: ContextVar[CursorWrapper | None] = ContextVar("cursor", default=None)
 
 
 @contextmanager
-def atomic() -> Iterator[None]:
-    """A transaction whose statements share a cursor: opening one costs as much as most of them."""
-    with transaction.atomic(), preparing_cursor() as cursor:
+def prepared() -> Iterator[None]:
+    """For statements that volunteers repeat. They share a cursor, as opening one is as dear."""
+    with preparing_cursor() as cursor:
         outer = _shared.set(cursor)
         try:
             yield
@@ -33,19 +35,10 @@ def atomic() -> Iterator[None]:
             _shared.reset(outer)
 
 
-def preparing_cursor() -> CursorWrapper:
-    """Django sends PostgreSQL its values within the text, so each statement is planned anew."""
-    if connection.vendor != "postgresql":
-        return connection.cursor()
-    from django.db.backends.postgresql.base import ServerBindingCursor
-
-    server = connection.connection
-    server.prepare_threshold = 3  # Django's usual cursors never prepare.
-    usual, server.cursor_factory = server.cursor_factory, ServerBindingCursor
-    try:
-        return connection.cursor()
-    finally:
-        server.cursor_factory = usual
+@contextmanager
+def atomic() -> Iterator[None]:
+    with transaction.atomic(), prepared():
+        yield
 
 
 def execute(sql: str, params: Sequence[Any]) -> CursorWrapper:
@@ -77,6 +70,11 @@ def rows_among(sql: str, ids: Iterable[int]) -> list[tuple[Any, ...]]:
     return rows(sql.replace("{}", listed)) if listed else []
 
 
+def marks(values: Sized) -> str:
+    """For `IN (…)` in a prepared statement."""
+    return ", ".join(["%s"] * len(values))
+
+
 def run(sql: str, *params: Any) -> int:
     """Execute, and count the rows written."""
     return int(execute(sql, params).rowcount)
@@ -86,7 +84,7 @@ def run_in_batches(sql: str, params: Iterable[Sequence[Any]]) -> None:
     """Batches shrink when the machine is busy, since each keeps volunteers waiting."""
     remaining, size = iter(params), BATCH
     while batch := list(islice(remaining, size)):
-        with transaction.atomic(), connection.cursor() as cursor:
+        with transaction.atomic(), preparing_cursor() as cursor:
             started = time.monotonic()
             cursor.executemany(sql, batch)
             is_slow = time.monotonic() - started > BATCH_SECONDS

@@ -125,6 +125,7 @@ def new_to_both(seat: Seat, held: Held, friend: Player) -> int | None:
         seat.campaign.pk,
         not seat.is_pooled,
         GUESTS_PER_QUESTION,
+        seat.reader,
         seat.id,
         friend.pk,
         held.id,

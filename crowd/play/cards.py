@@ -29,7 +29,7 @@ def cards(campaign: Campaign, tokens: Sequence[str]) -> list[Card]:
         f" {guess}, {'i.record' if columns else 'NULL'}"
         " FROM campaigns_offer o"
         " JOIN campaigns_question q ON q.id = o.question_id JOIN archive_item i ON i.id = q.item_id"
-        f" WHERE o.token IN ({', '.join(['%s'] * len(tokens))})",
+        f" WHERE o.token IN ({sql.marks(tokens)})",
         *tokens,
     )
     made = {}

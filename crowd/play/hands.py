@@ -27,12 +27,15 @@ def fill_hand(status: Status, size: int, *, arriving: bool = False) -> Hand:
         rounds.end_if_over(status)
         rounds.admit(status, arriving=arriving)
     sheet = rounds.Sheet(seat, status.round_id) if status.round_id else None
+    kept = len(held)
     while seat.campaign.is_running and len(held) < size and (new := offer_next(status, sheet)):
         held.append(new)
     seat.save()
     hand = cards(seat.campaign, [offer.token for offer in held[:size]])
+    if refused := {offer.token for offer in leases.pay_for(seat, held[kept:])}:
+        hand = [card for card in hand if card["token"] not in refused]
     if sheet:
-        return Hand(hand, sheet.round.purpose, {"answered": sheet.answered, "length": sheet.length})
+        return Hand(hand, sheet.purpose, {"answered": sheet.answered, "length": sheet.length})
     if status.stage == Stage.ENTERING and rounds.must_wait(seat):
         return Hand(hand, WAITING)
     return Hand(hand, PAUSED if status.stage == Stage.PAUSED else PLAYING)
@@ -55,4 +58,4 @@ def offer_next(status: Status, sheet: rounds.Sheet | None) -> Held | None:
         return sheet.offer_next()
     if status.stage != Stage.PLAYING:
         return None
-    return perhaps_gold(status) or leases.lease_next(status.seat)
+    return perhaps_gold(status) or leases.lease_on_credit(status.seat)

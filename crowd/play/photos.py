@@ -10,6 +10,7 @@ from crowd.campaigns.models import Question
 from crowd.campaigns.seats import admits, current_campaign, may_see
 
 
+@sql.prepared()
 def offered_photo(*, token: str, volunteer: User, small: bool = False) -> str:
     """The stored name of the photo, for the person who was offered it and may still play."""
     found = sql.row(

@@ -92,14 +92,13 @@ def answer(
             total = pay(seat, stored.id, offer.purpose if offer.is_in_round else "answer", points)
             if known and offer.purpose == Purpose.GOLD and not stored.discount:
                 after_gold(status, was_right=game.agrees(stored.value, known.value))
+        feedback = feedback_on(seat.campaign.worded, offer, stored.value, known) if known else None
         return Outcome(
             *fill_hand(status, hand),
             total,
             points,
             counted=stored.discount not in (answers.FAST, PAUSED),
-            feedback=feedback_on(seat.campaign.worded, offer, stored.value, known)
-            if known
-            else None,
+            feedback=feedback,
             result=rounds.result_with(seat, offer),
         )
 

@@ -57,6 +57,7 @@ def unseen(seat: Seat, which: str, limit: int, *params: object, order: str = "")
         f" ORDER BY {order or 'q.id'} LIMIT {limit}",
         seat.campaign.pk,
         *params,
+        seat.reader,
         person,
         seat.id,
         person,

@@ -155,16 +155,22 @@ class Sheet:
     """A round, and what has become of its questions."""
 
     def __init__(self, seat: Seat, round_id: int) -> None:
-        self.seat, self.round = seat, Round.objects.get(pk=round_id)
-        found = sql.rows_among(
+        self.seat = seat
+        self.purpose, self.planned, plan = sql.row(
+            "SELECT purpose, length, plan FROM quality_round WHERE id = %s", round_id
+        )
+        plan = sql.loads(plan)
+        found = sql.rows(
             f"SELECT q.id, o.state, {seat.may_see} FROM campaigns_question q"
             " JOIN archive_item i ON i.id = q.item_id LEFT JOIN campaigns_offer o"
-            f" ON o.question_id = q.id AND o.participation_id = {seat.id:d} WHERE q.id IN ({{}})",
-            self.round.plan,
+            f" ON o.question_id = q.id AND o.participation_id = %s WHERE q.id IN ({sql.marks(plan)})",
+            seat.reader,
+            seat.id,
+            *plan,
         )
         states = {pk: state for pk, state, _shown in found}
         free = {pk for pk, state, shown in found if shown and state in (None, Offer.State.EXPIRED)}
-        self.to_come = [pk for pk in self.round.plan if pk in free]
+        self.to_come = [pk for pk in plan if pk in free]
         self.answered, self.open, self.skipped = (
             list(states.values()).count(state)
             for state in (Offer.State.ANSWERED, Offer.State.OPEN, Offer.State.SKIPPED)
@@ -173,13 +179,13 @@ class Sheet:
     @property
     def length(self) -> int:
         """It is shorter than planned when the spares have run out."""
-        return min(self.round.length, self.answered + self.open + len(self.to_come))
+        return min(self.planned, self.answered + self.open + len(self.to_come))
 
     def offer_next(self) -> Held | None:
         if self.answered + self.open >= self.length:
             return None
         self.open += 1
-        return leases.make_offer(self.seat, self.to_come.pop(0), self.round.purpose)
+        return leases.make_offer(self.seat, self.to_come.pop(0), self.purpose)
 
 
 def answers_in(taken: Round) -> QuerySet[Answer]:
@@ -232,9 +238,10 @@ def grade(campaign: Campaign, standing: Standing, taken: Round) -> None:
 def end_if_over(status: Status) -> None:
     seat = status.seat
     if status.round_id and (sheet := Sheet(seat, status.round_id)).answered >= sheet.length:
+        taken = Round.objects.get(pk=status.round_id)
         status.change(round_id=None)
-        grade(seat.campaign, lock_standing(seat.id), sheet.round)
-        seat.is_qualified |= sheet.round.is_passed and sheet.round.purpose == Purpose.QUIZ
+        grade(seat.campaign, lock_standing(seat.id), taken)
+        seat.is_qualified |= taken.is_passed and taken.purpose == Purpose.QUIZ
         status.reload()
 
 
@@ -242,14 +249,19 @@ def result_with(seat: Seat, offer: Held) -> Result | None:
     """The result of the round that this offer was part of, once it is over."""
     if not offer.is_in_round:
         return None
-    ended = Round.objects.filter(participation_id=seat.id, ended_at__isnull=False).last()
-    if ended is None or offer.question_id not in ended.plan:
-        return None
-    going = Round.objects.filter(participation_id=seat.id, ended_at=None, pk__gt=ended.pk).last()
-    if going and offer.question_id in going.plan:
-        return None  # A spare of the last round, drawn again for this one.
-    score, mark = round(100 * (ended.score or 0)), rules_of(seat.campaign).pass_mark
-    return Result(ended.purpose, score, mark, ended.is_passed)
+    for is_over, plan, purpose, score, is_passed in sql.rows(
+        "SELECT ended_at IS NOT NULL, plan, purpose, score, is_passed FROM quality_round"
+        " WHERE participation_id = %s ORDER BY id DESC LIMIT 2",
+        seat.id,
+    ):
+        # A spare of the last round may have been drawn again for the one that is going on.
+        is_part = offer.question_id in sql.loads(plan)
+        if is_over and is_part:
+            mark = rules_of(seat.campaign).pass_mark
+            return Result(purpose, round(100 * (score or 0)), mark, bool(is_passed))
+        if is_over or is_part:
+            break
+    return None
 
 
 def must_wait(seat: Seat) -> bool:

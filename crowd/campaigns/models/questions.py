@@ -91,7 +91,7 @@ class Question(models.Model):
             ),
             models.Index(fields=["campaign"], condition=Q(is_stale=True), name="question_stale"),
             models.Index(
-                fields=["campaign"], condition=Q(known__isnull=False), name="question_known"
+                fields=["campaign", "id"], condition=Q(known__isnull=False), name="question_known"
             ),
             # Staff's pages count and sort a whole campaign from this alone, never from its rows.
             models.Index(
