@@ -168,6 +168,8 @@ if database_url := env.str("CITYSTORIES_DATABASE_URL", ""):
 else:
     DATABASES = {"default": {"ENGINE": "citystories.sqlite3", "NAME": HOME / "site.sqlite3"}}
 DATABASES["default"]["CONN_MAX_AGE"] = None
+if DATABASES["default"]["ENGINE"].endswith("postgresql"):
+    DATABASES["default"]["ENGINE"] = "citystories.postgresql"
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction that starts to write fails at once instead of waiting its turn.

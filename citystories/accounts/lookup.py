@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from citystories.accounts.models import User
 from citystories.accounts.throttling import try_password
+from citystories.prepared import preparing_cursor
 
 READERS: dict[type, Any] = {models.JSONField: json.loads, models.BooleanField: bool}
 
@@ -28,7 +29,7 @@ def loaded_fields() -> list[tuple[str, Any]]:
 
 def active_user(condition: str, *params: Any) -> User | None:
     names = [name for name, _read in loaded_fields()]
-    with connection.cursor() as cursor:
+    with preparing_cursor() as cursor:
         sql = f"SELECT {', '.join(names)} FROM accounts_user WHERE is_active AND {condition}"
         cursor.execute(sql, params)
         found = cursor.fetchone()
@@ -59,7 +60,7 @@ class Backend(ModelBackend):
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        with connection.cursor() as cursor:
+        with preparing_cursor() as cursor:
             cursor.execute(
                 "SELECT session_data FROM django_session"
                 " WHERE session_key = %s AND expire_date > %s",

@@ -163,7 +163,8 @@ class Sheet:
         found = sql.rows(
             f"SELECT q.id, o.state, {seat.may_see} FROM campaigns_question q"
             " JOIN archive_item i ON i.id = q.item_id LEFT JOIN campaigns_offer o"
-            f" ON o.question_id = q.id AND o.participation_id = %s WHERE q.id IN ({sql.marks(plan)})",
+            " ON o.question_id = q.id AND o.participation_id = %s"
+            f" WHERE q.id IN ({sql.marks(plan)})",
             seat.reader,
             seat.id,
             *plan,

@@ -31,9 +31,9 @@ class Given(NamedTuple):
 class Reader:
     """Reads one campaign's answers as traits, and each different answer only once."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, pass_mark: int) -> None:
         self.campaign, game = campaign, campaign.game
-        bar = (rules_of(campaign).pass_mark / 100 - game.chance) / (1 - game.chance)
+        bar = (pass_mark / 100 - game.chance) / (1 - game.chance)
         self.bar = bar * game.reach
         self.traits = cache(lambda text: game.traits([json.loads(text)])[0])
         self.width = game.traits([]).shape[1]
@@ -43,12 +43,13 @@ class Reader:
 
     def latest(self, participation_id: int, *, compared: bool) -> list[Given]:
         """Their latest answers that have a known answer or, if `compared`, other people's."""
-        recent = "campaigns_answer"
+        recent, params = "campaigns_answer", [participation_id, compared]
         if not compared:  # In a request, where the cost must not grow with their answers.
             recent = (
-                "(SELECT * FROM campaigns_answer WHERE participation_id ="
-                f" {participation_id:d} ORDER BY id DESC LIMIT {WINDOWS[-1]})"
+                "(SELECT * FROM campaigns_answer WHERE participation_id = %s"
+                f" ORDER BY id DESC LIMIT {WINDOWS[-1]})"
             )
+            params.insert(0, participation_id)
         found = sql.rows(
             f"SELECT q.id, a.value, q.known FROM {recent} a"
             " JOIN campaigns_question q ON q.id = a.question_id"
@@ -57,8 +58,7 @@ class Reader:
             " AND a.discount IN ('', 'paused') AND a.influence = ''"
             " AND (q.known IS NOT NULL OR (%s AND (q.answer_count > 1 OR a.discount <> '')))"
             f" AND NOT {IS_SUSPECT} ORDER BY a.id DESC LIMIT {WINDOWS[-1]}",
-            participation_id,
-            compared,
+            *params,
         )
         return [Given(*columns) for columns in found]
 
@@ -138,7 +138,7 @@ def assess_people(campaign: Campaign, people: Collection[int]) -> dict[int, Asse
     """By participation. Nobody fails for differing from people who are themselves unproven."""
     if not people:
         return {}
-    reader = Reader(campaign)
+    reader = Reader(campaign, rules_of(campaign).pass_mark)
     answers = {person: reader.latest(person, compared=True) for person in people}
     recent = campaign.answers.order_by("-pk").values_list("question", flat=True)[:RECENT]
     panel = Panel(reader, {*recent, *(a.question for given in answers.values() for a in given)})
@@ -181,7 +181,7 @@ def after_gold(status: Status, *, was_right: bool) -> None:
     """In the request, by known answers alone. The background review adds other people."""
     if status.stage != Stage.PLAYING or (was_right and status.level != Level.UNKNOWN):
         return
-    seat, reader = status.seat, Reader(status.seat.campaign)
+    seat, reader = status.seat, Reader(status.seat.campaign, status.pass_mark)
     found = assess(reader.by_known(reader.latest(seat.id, compared=False)), bar=reader.bar)
     if found.level == "failing" or (status.level == Level.UNKNOWN != found.level):
         conclude(seat.campaign, lock_standing(seat.id), found)

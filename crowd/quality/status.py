@@ -24,6 +24,7 @@ class Status:
     informedness: float
     gold_seen: int | None
     gold_share: int
+    pass_mark: int
 
     def change(self, **fields: Any) -> None:
         Standing.objects.filter(pk=self.seat.id).update(**fields)
@@ -36,10 +37,11 @@ class Status:
 def status_of(seat: Seat) -> Status:
     found = sql.row(
         "SELECT stage, round_id, level, informedness, gold_seen,"
-        " COALESCE((SELECT gold_share FROM quality_rules WHERE campaign_id = %s), %s)"
-        " FROM quality_standing WHERE participation_id = %s",
-        seat.campaign.pk,
+        " COALESCE(gold_share, %s), COALESCE(pass_mark, %s) FROM quality_standing"
+        " LEFT JOIN quality_rules ON campaign_id = %s WHERE participation_id = %s",
         DEFAULTS.gold_share,
+        DEFAULTS.pass_mark,
+        seat.campaign.pk,
         seat.id,
     )
     if found:

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with the planner set for many small queries."""
