@@ -5,6 +5,8 @@ import gc
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error, connection, connections
@@ -12,7 +14,7 @@ from django.db import Error, connection, connections
 from citystories.locks import leads
 
 ROLES = ("web", "worker", "model", "schedule")
-BACKGROUND_NICENESS = {"worker": 5, "model": 10}
+BACKGROUND_NICENESS = 10  # A tenth of a core that is in demand, and all of an idle one.
 STAND_BY_SECONDS = 1
 
 
@@ -31,8 +33,19 @@ def run_role(role: str, *, host: str, port: int) -> None:
 
             listen()
         gc.freeze()  # A search of all loaded code for garbage would prolong a write transaction.
-        os.nice(BACKGROUND_NICENESS[role])
+        give_way()
         run_worker("model" if role == "model" else "general")
+
+
+def give_way() -> None:
+    """Linux may share the cores among sessions first, whatever their processes' niceness."""
+    os.nice(BACKGROUND_NICENESS)
+    with suppress(OSError):  # Other systems have no such file.
+        while os.getsid(0) == os.getpid():  # Never the session of a person's terminal.
+            with suppress(BlockingIOError):  # It takes ten changes a second, from everyone.
+                Path("/proc/self/autogroup").write_text(str(BACKGROUND_NICENESS))
+                return
+            time.sleep(0.1)
 
 
 def ticks() -> Iterator[None]:

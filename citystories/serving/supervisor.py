@@ -17,7 +17,7 @@ GRACE_SECONDS = 4
 
 
 class Child:
-    """One role, in a process group of its own, so that what it forks ends with it."""
+    """One role, in a session of its own, so that what it forks ends with it."""
 
     def __init__(self, role: str, arguments: list[str]) -> None:
         self.role = role
@@ -34,8 +34,7 @@ class Child:
             stdin=subprocess.PIPE,
             # By default each thread keeps a heap of its own, as large as its largest request.
             env={**threads, "MALLOC_ARENA_MAX": "1" if self.role == "web" else "2", **os.environ},
-            # Not a session: Linux shares the cores equally among those, whatever their niceness.
-            process_group=0,
+            start_new_session=True,
         )
 
     def revive(self) -> None:
