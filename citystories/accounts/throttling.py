@@ -28,6 +28,7 @@ SECONDS = 300
 EACH: dict[Deed, int] = {"guest": 2, "sign-up": 2, "sign-in": 2, "wrong code": 1, "upload": 3}
 # Wrong passwords for one name from one address; fewer while that name is tried from many.
 PASSWORDS, PASSWORDS_UNDER_SIEGE, SIEGE = 10, 2, 50
+MAILS, MAILS_SECONDS = 3, 3600
 
 COUNT = """
     INSERT INTO accounts_tally (digest, tries, ends_at) VALUES (%s, 1, %s)
@@ -59,21 +60,21 @@ def _digest(*parts: object) -> str:
     return salted_hmac("accounts.tally", ascii(parts), algorithm="sha256").hexdigest()
 
 
-def _spend(limits: dict[str, int]) -> None:
+def _spend(limits: dict[str, int], seconds: int = SECONDS) -> None:
     now = _now()
     running = Tally.objects.filter(pk__in=limits, ends_at__gt=now)
     if ends := [tally.ends_at for tally in running if tally.tries >= limits[tally.pk]]:
         raise TooManyTries(max(ends) - now)
     Tally.objects.filter(ends_at__lte=now).delete()
     for digest, most in limits.items():
-        tries, ends_at = _count(digest)
+        tries, ends_at = _count(digest, seconds)
         if tries > most:  # Another process took the last one meanwhile.
             raise TooManyTries(max(ends_at - now, 1))
 
 
-def _count(digest: str) -> tuple[int, int]:
+def _count(digest: str, seconds: int = SECONDS) -> tuple[int, int]:
     with connection.cursor() as cursor:
-        cursor.execute(COUNT, [digest, _now() + SECONDS])
+        cursor.execute(COUNT, [digest, _now() + seconds])
         [(tries, ends_at)] = cursor.fetchall()
     return tries, ends_at
 
@@ -85,6 +86,15 @@ def _allowance(request: HttpRequest | Request, deed: Deed) -> dict[str, int]:
 def throttle(request: HttpRequest | Request, deed: Deed) -> None:
     """Count one more, or refuse. Call it outside a transaction, which would take the count back."""
     _spend(_allowance(request, deed))
+
+
+def may_mail(address: str) -> bool:
+    """Count an e-mail to an address that nobody has confirmed, whichever account asks for it."""
+    try:
+        _spend({_digest("mail", address): MAILS}, MAILS_SECONDS)
+    except TooManyTries:
+        return False
+    return True
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from citystories.accounts.keys import password_link
 from citystories.accounts.models import Role, User, record
+from citystories.accounts.throttling import may_mail
 from citystories.jobs.queue import start_job
 from citystories.operations.institution import current
 from citystories.operations.models import MailAddress
@@ -69,6 +70,8 @@ def set_address(*, user: User, address: str, password: str) -> None:
         own.save()
         if address and not queue_link(own, "address"):
             raise ValidationError(_("An e-mail has just been sent. Try again in five minutes."))
+        if address and not may_mail(own.address):
+            raise ValidationError(_("This address has had several e-mails. Try again in an hour."))
         record(user, "changed e-mail", user)
 
 

@@ -53,6 +53,13 @@ def test_a_code_confirms_only_the_address_that_it_was_sent_to(api, volunteer, li
     assert own.post("/api/v1/account/email/confirm/", code).status_code == 400
 
 
+def test_many_accounts_cannot_flood_one_address(api, make_user, links):
+    asked = ADDRESS | {"password": PASSWORD}
+    replies = [api(make_user(f"v{n}")).put("/api/v1/account/email/", asked) for n in range(4)]
+    assert [reply.status_code for reply in replies] == [200, 200, 200, 400]
+    assert "in an hour" in replies[-1].text and len(links()) == MailAddress.objects.count() == 3
+
+
 def test_without_a_mail_server_people_are_sent_to_an_admin(client, api, db):
     page = client.post("/forgotten-password/", ADDRESS).text
     assert "an admin can give you a link" in page and "on its way" not in page

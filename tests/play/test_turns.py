@@ -7,6 +7,7 @@ from crowd.campaigns.known import load_column
 from crowd.campaigns.leases import release_expired
 from crowd.campaigns.lifecycle import pause_campaign, update_campaign
 from crowd.campaigns.models import Answer, Offer, Question
+from crowd.play.turns import deal
 from crowd.quality.status import set_rules
 
 
@@ -150,6 +151,16 @@ def test_a_budget_is_never_overspent(make_campaign, player):
     first = player(campaign, "ann").play(most=3)
     update_campaign(campaign=campaign, by=None, budget=8)
     assert len(first) + len(player(campaign, "bob").play()) + 1 == 8  # Ann still holds one.
+
+
+def test_a_lease_that_overdraws_the_budget_is_taken_back(make_campaign, player):
+    campaign = make_campaign(items=10, budget=1)
+    ann = player(campaign)
+    (card,) = deal(campaign=campaign, volunteer=ann.user, hand=2).hand
+    campaign.refresh_from_db()
+    assert campaign.spent == sum(Question.objects.values_list("leased", flat=True)) == 1
+    assert Offer.objects.get(state="open").token == card["token"]
+    assert ann.answer(card)["next"] is None
 
 
 @pytest.mark.parametrize(("items", "known", "before"), [(30, 10, 10), (400, 300, 70)])
