@@ -4,12 +4,14 @@ import io
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.core.management import call_command
 from django.test import Client
 
 from citystories.accounts.keys import issue_key
 from citystories.accounts.models import Event, Key, User
 from citystories.accounts.people import create_guest, setup_secret
+from citystories.settings import PASSWORD_HASHERS
 from tests.campaign_fixtures import Player
 from tests.conftest import PASSWORD
 
@@ -61,6 +63,15 @@ def test_a_name_signs_in_as_it_was_typed_in_any_case(api, client, name):
     for typed in name, name.lower():
         assert api().post("/api/v1/tokens/", ADA | {"name": typed}).status_code == 201
         assert client.post("/sign-in/", {"username": typed, "password": PASSWORD}).url == "/"
+
+
+def test_a_password_with_an_older_hash_signs_in_and_keeps_its_token(db, client, settings):
+    settings.PASSWORD_HASHERS = PASSWORD_HASHERS
+    older = PBKDF2PasswordHasher().encode(PASSWORD, "salt" * 6, iterations=1000)
+    token = issue_key(kind="api", user=User.objects.create(username="ada", password=older))
+    assert client.post("/sign-in/", {"username": "ada", "password": PASSWORD}).url == "/"
+    assert get_user(client).password.startswith("argon2$argon2id$")
+    assert Client().get("/api/v1/me/", HTTP_AUTHORIZATION=f"Token {token}").status_code == 200
 
 
 def test_signing_up_never_leads_off_the_site(db, client):
