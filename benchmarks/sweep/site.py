@@ -17,6 +17,7 @@ def main(step, *arguments):
 
     from benchmarks.sweep import addresses, background, building, commands, multiplying
     from citystories.explore.models import Change
+    from citystories.knowledge.jobs import index_towns
     from crowd.play.jobs import summarise_campaigns
     from crowd.rewards.jobs import count_impact
 
@@ -29,8 +30,8 @@ def main(step, *arguments):
         settings.BACKUPS = ""
         call_command("migrate", verbosity=0)
         Change.objects.all().delete()  # A migration queues every item, but changes no drawn one.
-        for _step in chain(summarise_campaigns(), count_impact()):  # As a site's schedule does.
-            pass
+        for _step in chain(summarise_campaigns(), count_impact(), index_towns()):
+            pass  # As a site's schedule does.
         return building.sizes()
     settings.EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
     settings.EMAIL_URL, settings.SITE_URL = "dummymail://", "http://localhost"

@@ -8,6 +8,7 @@ from citystories.jobs.queue import latest_job, start_job
 from citystories.jobs.registry import Progress, every, job
 from citystories.knowledge.choices import set_linking
 from citystories.knowledge.models import Linking
+from citystories.knowledge.places import gazetteer
 from citystories.knowledge.runs import linking_steps
 
 
@@ -24,6 +25,18 @@ def switch_on(*, collection_id: int, user_id: int | None) -> Iterator[Progress]:
         by = User.objects.filter(pk=user_id or 0).first()
         set_linking(collection=collection, by=by, look_up=True)
     yield Progress()
+
+
+@job("knowledge.towns", _("Preparing the list of towns"), priority=-30)
+def index_towns() -> Iterator[Progress]:
+    gazetteer.index_towns()
+    yield Progress()
+
+
+@every(24 * 3600)
+def notice_unindexed_towns() -> None:
+    if not gazetteer.is_indexed():
+        start_job("knowledge.towns")
 
 
 @every(6 * 3600)
