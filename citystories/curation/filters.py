@@ -67,7 +67,10 @@ def filtered(
     if state:
         items = items.filter(_in_state(state, collection))
     if missing:
-        items = items.filter(reduce(operator.or_, _lacking(missing, collection)))
+        parts = _lacking(missing, collection)
+        if len(parts) > 1:  # As sets of ids, each is found by its own index.
+            parts = [Q(pk__in=Item.objects.filter(part).values("pk")) for part in parts]
+        items = items.filter(reduce(operator.or_, parts))
     if state != "bin":
         items = items.filter(outside("pk", collection.items.filter(status=Status.BINNED)))
     if source:
@@ -136,6 +139,6 @@ def _lacking(gap: str, collection: Collection) -> list[Q]:
     about = accepted.filter(field=field)
     cleared = about.filter(scheme=f"edited_{field}", value="")
     supplied = about.exclude(value="")
-    empty = collection.items.filter(RARE[rare], outside("pk", supplied, cleared, by="item"))
+    empty = Q(collection=collection) & RARE[rare] & outside("pk", supplied, cleared, by="item")
     emptied = cleared.filter(item__collection=collection)
-    return [Q(pk__in=empty.values("pk")), _has(emptied)]
+    return [empty, _has(emptied)]

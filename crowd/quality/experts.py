@@ -1,6 +1,5 @@
 """Expert rounds: two people label an item apart, and a third decides where they differ."""
 
-import random
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -10,7 +9,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from citystories.accounts.models import User, record
+from citystories.archive.among import outside
 from citystories.archive.models import Item
+from citystories.archive.models.items import withheld_from
 from crowd.campaigns.beliefs import UNASKED
 from crowd.campaigns.known import set_known
 from crowd.campaigns.masking import question_texts
@@ -44,14 +45,12 @@ def add_items(*, campaign: Campaign, count: int, by: User | None) -> int:
     """Put a random sample of the items without a known answer to the experts."""
     if not 1 <= count <= MOST_AT_ONCE:
         raise ValidationError(_("Choose between 1 and %d items.") % MOST_AT_ONCE)
-    free = campaign.questions.filter(
-        known__isnull=True, review="", expert_task=None, item__in=Item.objects.in_circulation()
-    )
-    free = free.filter(campaign.game.with_result, author=None)
-    ids = list(free.exclude(state__in=UNASKED).values_list("pk", flat=True))
-    if not ids:
+    shown = outside("item", *withheld_from(campaign.collection_id))
+    free = campaign.questions.filter(shown, known__isnull=True, review="", expert_task=None)
+    free = free.filter(campaign.game.with_result, author=None).exclude(state__in=UNASKED)
+    drawn = list(free.order_by("?").values_list("pk", flat=True)[:count])
+    if not drawn:
         raise ValidationError(_("Every item has a known answer, or is with the experts already."))
-    drawn = random.sample(ids, min(count, len(ids)))
     with transaction.atomic():
         tasks = [ExpertTask(question_id=pk) for pk in drawn]
         ExpertTask.objects.bulk_create(tasks, ignore_conflicts=True)

@@ -167,7 +167,7 @@ class Answer(models.Model):
         FOLLOWED = "followed"
         DIFFERED = "differed"
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="answers")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="answers", db_index=False)
     question = models.ForeignKey(Question, models.CASCADE, related_name="answers")
     participation = models.ForeignKey(Participation, models.CASCADE, related_name="answers")
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.REAL)
@@ -191,7 +191,8 @@ class Answer(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["campaign"], condition=Q(is_certain=True), name="answer_certain")
+            models.Index(fields=["campaign", "id"], name="answer_in_order"),
+            models.Index(fields=["campaign"], condition=Q(is_certain=True), name="answer_certain"),
         ]
 
 
