@@ -8,8 +8,14 @@ A request whose first call takes over 30 ms is repeated; its `ms` and `cpu_ms` a
 the later calls. `lock_ms` is the CPU time of the longest write transaction, during which SQLite
 keeps every volunteer waiting. `growth` is the large site's CPU time over the small one's. `peak_mb`
 is never below the 100 or so of the process that starts the work. Refused requests are not counted;
-`untimed` says why a call has no timing. A summary follows on stderr. Run one sweep at a time in a
-FOLDER, since each issues new API tokens.
+`untimed` says why a call has no timing. `shown_again_with_errors` and `changed_nothing` name those
+whose real work was not reached. A summary follows on stderr. Run one sweep at a time in a FOLDER,
+since each issues new API tokens.
+
+A long job is cut short. Its growth is then that of `projected_cpu_ms`, what it would take to finish
+the present stage at the pace so far. If it tells no total, its growth is ten times that of
+`step_ms`, since ten times the data take ten times the steps. Only `--cut 0` shows a job's later
+stages, or that it slows down as it goes.
 """
 
 import argparse
@@ -89,12 +95,12 @@ class Place:
         self.administer(f"CREATE DATABASE {twin.database} TEMPLATE {self.database}")
         return twin
 
-    def time(self, part, only, repeats):
+    def time(self, part, only, repeats, cut):
         if part == "pages":
             return self.step(part, only, repeats)
         twin = self.copy(f"{self.name}_copy")
         try:
-            return twin.step(part, only)
+            return twin.step(part, only, *([cut] if part == "jobs" else []))
         finally:
             twin.clear()
 
@@ -111,6 +117,9 @@ def main():
         "--postgresql", default="", metavar="URL", help="a local superuser; makes sweep_*"
     )
     parser.add_argument("--repeats", type=int, default=3, help="of a request, after its first")
+    parser.add_argument(
+        "--cut", type=int, default=2, metavar="SECONDS", help="of a job's CPU; 0: let it run whole"
+    )
     options = parser.parse_args()
     found = {}
     for items in options.items:
@@ -118,7 +127,7 @@ def main():
         place.build()
         site = found[items] = {"rows": place.step("update"), "untimed": {}}
         for part in options.parts:
-            timed = place.time(part, options.only, options.repeats)
+            timed = place.time(part, options.only, options.repeats, options.cut)
             site |= timed | {"untimed": site["untimed"] | timed["untimed"]}
     kinds = compare(found)
     rows = {items: each["rows"] for items, each in found.items()}

@@ -4,37 +4,41 @@ import json
 import statistics
 import traceback
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from django.conf import settings
 from django.core.files import File
 from django.db import transaction
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from benchmarks.sweep import calls
+from benchmarks.sweep import calls, forms  # noqa: F401  It adds to SCENES.
 from benchmarks.sweep.building import ROLES
+from benchmarks.sweep.effects import watching
 from benchmarks.sweep.meter import Meter, apart, told
-from benchmarks.sweep.scenes import SCENES, Stage
+from benchmarks.sweep.scenes import SCENES, Stage, hashed
 from citystories.accounts.models import User
 from crowd.campaigns.models import Campaign
+from crowd.visitors import kiosks
 from tests.permissions.addresses import Caller, address_of, routes
 from tests.permissions.rules import rule_for
 from tests.permissions.shelves import Shelf
 from tests.permissions.test_every_address import request_for
 
 QUICK_MS, SLOW_MS = 30, 1000
+NAMING = ("action", "game", "hybrid", "do")  # Their values tell a call's bodies apart.
 
 
-class Asked(NamedTuple):
+@dataclass
+class Asked:
     method: str
     route: str
     role: str
     shelf: Shelf
     note: str = ""
     query: str = ""
+    body: dict = field(default_factory=dict)
 
     @property
     def call(self):
@@ -46,7 +50,10 @@ class Asked(NamedTuple):
 
 
 def requests(shelf):
-    bodies = calls.bodies(shelf.values)
+    bodies = {}
+    for asked, some in calls.bodies(shelf.values).items():
+        call, _mark, query = asked.partition("?")
+        bodies[call] = query, some
     others = Campaign.objects.exclude(slug=shelf.values["<slug>"]).values_list("slug", flat=True)
     for route, methods in routes():
         values = shelf.values | shelf.values.get(route, {})
@@ -57,10 +64,12 @@ def requests(shelf):
             roles = rule_for(method, route).roles(shelf)
             allowed = [role for role in ROLES if role in roles]
             if method != "GET":
-                for body in bodies.get(f"{method} {route}", [{}]):
-                    note = " ".join([*body, body.get("action", ""), body.get("game", "")])
-                    sent = replace(own, body=shelf.body | body)
-                    yield Asked(method, route, allowed[0], sent, " ".join(note.split()))
+                call = f"{method} {route}"
+                query, some = bodies.get(call, ("", [{}]))
+                for body in some:
+                    note = " ".join([*body, *(body[key] for key in NAMING if key in body)])
+                    role = calls.SENDERS.get(call, allowed[0])
+                    yield Asked(method, route, role, own, note, query and f"?{query}", body)
                 continue
             # Staff see more than volunteers do, by other queries.
             for role in [role for role in allowed if role != "admin"] or allowed:
@@ -78,28 +87,51 @@ def is_download(route):
 
 def prepare(asked):
     """The request's address and body."""
-    values, sent = dict(asked.shelf.values), {}
-    if set_up := SCENES.get(asked.call):
-        body = set_up(Stage(values, User.objects.get(username=asked.role)))
-        if asked.method == "GET":
-            sent = {"query_params": body}
-        elif any(isinstance(value, File) for value in body.values()):
-            sent = {"data": encode_multipart(BOUNDARY, body), "content_type": MULTIPART_CONTENT}
-        else:
-            sent = {"data": json.dumps(body), "content_type": "application/json"}
-    elif asked.method != "GET":
-        sent = request_for(asked.method, asked.route, asked.shelf)
-    return address_of(asked.route, values) + asked.query, sent
+    user = User.objects.filter(username=asked.role).first()
+    stage = Stage(dict(asked.shelf.values), user, asked.body)
+    body = set_up(stage) if (set_up := SCENES.get(asked.call)) else None
+    if asked.method == "GET":
+        sent = {} if body is None else {"query_params": body}
+    elif body is not None and not asked.route.startswith("api/"):
+        sent = multipart(asked.shelf.body | asked.body | body) | {"query_params": stage.query}
+    elif body is None:
+        shelf = replace(asked.shelf, body=asked.shelf.body | asked.body)
+        sent = request_for(asked.method, asked.route, shelf)
+    elif any(isinstance(value, File) for value in body.values()):
+        sent = multipart(body)
+    else:
+        sent = {"data": json.dumps(body), "content_type": "application/json"}
+    return address_of(asked.route, stage.values) + asked.query, sent
+
+
+def multipart(body):
+    return {"data": encode_multipart(BOUNDARY, body), "content_type": MULTIPART_CONTENT}
 
 
 def ask(caller, asked):
     with transaction.atomic():
         address, sent = prepare(asked)
-        with Meter(outer=1).running() as meter:
+        with watching() as seen, Meter(outer=1).running() as meter:
             reply = caller.ask(asked.role, asked.method, address, **sent)
+        found = {"status": reply.status, "writes": bool(reply.writes)}
+        if 400 <= reply.status < 500:
+            found["said"] = reply.text.partition("} ")[2][:150]
+        elif asked.method != "GET" and seen.errors:
+            found["form_errors"] = " ".join(seen.errors)[:300]
+        elif asked.method != "GET" and not reply.writes:
+            found["is_idle"] = asked.name not in calls.STORE_NOTHING and (
+                seen.is_form_read or not is_like_a_get(caller, asked, address, reply)
+            )
         transaction.set_rollback(True)
-    said = {"said": reply.text.partition("} ")[2][:150]} if 400 <= reply.status < 500 else {}
-    return {"status": reply.status, "writes": bool(reply.writes), **said, **meter.figures}
+    return found | meter.figures
+
+
+def is_like_a_get(caller, asked, address, reply):
+    """A plain view that only reads answers both methods alike."""
+    if asked.route.startswith("api/"):
+        return False
+    got = caller.ask(asked.role, "GET", address)
+    return (got.status, got.path) == (reply.status, reply.path)
 
 
 def download(caller, asked):
@@ -139,8 +171,9 @@ def media_left_as_found():
 def time_addresses(is_wanted, repeats):
     shelf = Shelf(**json.loads((settings.HOME / "shelf.json").read_text()))
     shelf.values = calls.heaviest(shelf.values)
-    User.objects.filter(username="invited").update(password="!")  # Erasure then asks for none.
+    User.objects.filter(username__in=ROLES).update(password=hashed())
     caller = Caller({name: User.objects.get(username=name) for name in ROLES})
+    caller.sessions["tablet"] = {kiosks.COOKIE: shelf.values["/kiosk/<secret>"]}
     caller.client.raise_request_exception = False
     caller.ask("invited", "GET", "/sign-in/")  # A process loads its views once.
     pages, downloads, timed, refused = {}, {}, set(), {}
@@ -159,6 +192,7 @@ def time_addresses(is_wanted, repeats):
                 timed.add(asked.call)
             # A plain view is sent both methods, whichever it takes.
             elif status != 405:
-                refused.setdefault(asked.call, f"Refused with {status}: {figures.get('said')}")
+                which = asked.name if asked.body else asked.call
+                refused.setdefault(which, f"Refused with {status}: {figures.get('said')}")
     untimed = {call: why for call, why in refused.items() if call not in timed}
     return {"pages": pages, "downloads": downloads, "untimed": calls.ELSEWHERE | untimed}

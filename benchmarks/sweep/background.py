@@ -2,18 +2,17 @@
 
 import gc
 import inspect
-import time
 from functools import partial
+from typing import NamedTuple
 
 from django.conf import settings
 
-from benchmarks.sweep.meter import Meter, apart, told
+from benchmarks.sweep.meter import Meter, apart, cpu_seconds, told
 from benchmarks.sweep.scenes import ADDRESS
 from citystories.accounts.models import User
 from citystories.archive.importing.runs import start_import
 from citystories.archive.models import Import, Media
 from citystories.jobs import registry
-from citystories.jobs.registry import Progress
 from citystories.operations.models import MailAddress
 from crowd.campaigns.lifecycle import create_campaign
 from crowd.campaigns.models import Campaign
@@ -21,10 +20,15 @@ from crowd.quality.models import Watch
 from crowd.quality.pausing import pause
 from crowd.results.bulk import accept_in_bulk
 
-CUT_SECONDS = 2
 ELSEWHERE = {"harvest.run": "It waits on another server, and then runs an import."}
 # After the first, linking would ask DBpedia. The others take away what the rest work on.
 LAST = ("knowledge.switch_on", "visitors.forget", "archive.delete")
+
+
+class Mark(NamedTuple):
+    done: int
+    total: int
+    cpu: float
 
 
 def arguments_for(name):
@@ -49,6 +53,8 @@ def arguments_for(name):
     if name == "archive.import":
         run = Import.objects.create(slug="fourth", spreadsheet=str(settings.HOME / "annex.csv"))
         known |= start_import(run).arguments
+    if name == "results.publish":  # However much of it the refit has done.
+        campaign.questions.filter(answer_count__gt=0).update(is_stale=True)
     if name == "studio.bulk":
         known["batch"] = accept_in_bulk(campaign=campaign, by=heavy)
     if name == "quality.recount":
@@ -61,14 +67,29 @@ def arguments_for(name):
     return {key: known[key] for key in needed} if known.keys() >= {*needed} else None
 
 
-def run_job(name, arguments):
-    """A long one is left at its first step after CUT_SECONDS of CPU, with how far it had come."""
-    progress, is_cut, until = Progress(), False, time.process_time() + CUT_SECONDS
+def run_job(name, arguments, seconds):
+    """A stage, a run of steps towards one total, is left once it has taken `seconds` of CPU."""
+    stage, is_cut = [], False
     with Meter().running() as meter:
         for progress in registry.definition(name).steps(**arguments):
-            if is_cut := time.process_time() > until and progress.done != (progress.total or -1):
+            if stage and stage[0].total != progress.total:
+                stage = []
+            stage.append(Mark(progress.done, progress.total, cpu_seconds()))
+            is_over = progress.done == (progress.total or -1)
+            if is_cut := stage[-1].cpu - stage[0].cpu > seconds and not is_over:
                 break
-    return meter.figures | ({"cut_at": f"{progress.done} of {progress.total}"} if is_cut else {})
+    figures = meter.figures
+    if len(stage) < 2:
+        return figures
+    first, last = stage[0], stage[-1]
+    spent = 1000 * (last.cpu - first.cpu)
+    figures["step_ms"] = round(spent / (len(stage) - 1), 2)
+    if is_cut:
+        figures["cut_at"] = f"{last.done} of {last.total}"
+    if is_cut and last.done > first.done:
+        left = spent * (last.total - last.done) / (last.done - first.done)
+        figures["projected_cpu_ms"] = round(meter.cpu_ms + left)
+    return figures
 
 
 def run_check(check):
@@ -78,15 +99,15 @@ def run_check(check):
     return meter.figures
 
 
-def time_jobs(is_wanted):
-    jobs, untimed = {}, {}
+def time_jobs(is_wanted, seconds):
+    jobs, untimed, run = {}, {}, partial(run_job, seconds=seconds or float("inf"))
     gc.freeze()  # As a worker does.
-    for check, seconds in registry.checks().items():
-        if is_wanted(name := f"{check.__module__}.{check.__name__} every {seconds} s"):
+    for check, period in registry.checks().items():
+        if is_wanted(name := f"{check.__module__}.{check.__name__} every {period} s"):
             jobs[name] = told(name, apart(partial(run_check, check)))
     for slug, pk in Campaign.objects.exclude(slug="hall").values_list("slug", "pk"):
         if is_wanted(name := f"results.refit in {slug}"):
-            jobs[name] = told(name, apart(partial(run_job, "results.refit", {"campaign_id": pk})))
+            jobs[name] = told(name, apart(partial(run, "results.refit", {"campaign_id": pk})))
     # Results come first, while the answers are as they were built.
     order = sorted(
         registry._definitions,
@@ -96,5 +117,5 @@ def time_jobs(is_wanted):
         if name in ELSEWHERE or (arguments := arguments_for(name)) is None:
             untimed[name] = ELSEWHERE.get(name, "The sweep lacks its arguments.")
         else:
-            jobs[name] = told(name, apart(partial(run_job, name, arguments)))
+            jobs[name] = told(name, apart(partial(run, name, arguments)))
     return {"jobs": jobs, "untimed": untimed}

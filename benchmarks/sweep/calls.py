@@ -2,13 +2,14 @@
 
 from citystories.archive.models import Item
 from citystories.curation.filters import GAPS, STATES
-from citystories.knowledge.models import Entity
+from citystories.knowledge.models import Entity, Linking
 from crowd.campaigns.models import Campaign, Question
-from crowd.hybrids.choosing import LOOP
+from crowd.hybrids.choosing import LOOP, SWITCHING
 from crowd.learning.doubts import doubts_in
 from crowd.results.bulk import batches_of
 from crowd.results.evidence import last_answer
 from crowd.results.review import PILES
+from crowd.studio.views.labelling import AS_NEW
 
 STUDIO, API = "studio/campaigns/<slug>/", "api/v1/campaigns/<slug>/"
 SEARCHES = ["q=negative", "q=harbour+1923", "category=Place&years=1900-1930"]
@@ -35,8 +36,30 @@ QUERIES = {
 DOWNLOADS = ("export", f"{STUDIO}answers/", "me/data.json", "api/v1/me/data/")
 ELSEWHERE = {
     "GET api/v1/streams/<secret>/": "An open stream: `benchmarks.pairs` times its events.",
-    "POST search/picture.jpg": "The same view as its GET.",
+    **dict.fromkeys(
+        ["POST search/picture.jpg", "POST teams/", f"POST {STUDIO}hybrid/advice/"],
+        "The same view as its GET.",
+    ),
     "POST api/v1/harvests/": "It needs another archive's server.",
+    "POST harvest/": "It needs another archive's server.",
+    "POST campaigns/<slug>/expert/": "A label is posted to the address of its task.",
+}
+# By name. They work something out, or change only a session or a cookie.
+STORE_NOTHING = {
+    "POST api/v1/offers/<token>/step/",
+    "POST api/v1/people/<pk>/password-link/",
+    "POST api/v1/search/examples/ item",
+    "POST people/<pk>/ action link",
+    "POST kiosk/end/",
+    "POST sign-out/",
+}
+# Who sends it, where the first who may has done so before, or is signed in.
+SENDERS = {
+    **dict.fromkeys(["POST join/<code>/", "POST campaigns/<slug>/", "POST sign-up/"], "nobody"),
+    **dict.fromkeys(["POST class/", "POST class/<code>/", "POST setup/<secret>/"], "nobody"),
+    **dict.fromkeys(["POST api/v1/join/<code>/", f"POST {API}welcome/"], "admin"),
+    **dict.fromkeys(["POST api/v1/decks/<pk>/rounds/", "POST cards/decks/<pk>/play/"], "admin"),
+    "POST kiosk/next/": "tablet",
 }
 
 
@@ -58,10 +81,11 @@ def heaviest(values):
 
 
 def bodies(values):
-    """By method and route: what to add to the shelf's body, for each of its requests."""
+    """By method, route and any query: what to add to the shelf's body, for each of its requests."""
     campaign = Campaign.objects.get(slug=values["<slug>"])
     more = [*(category["name"] for category in campaign.game.categories), "Animal"]
     through, question = last_answer(campaign), values["<question>"]
+    doubt = values[f"{API}doubts/<question>/"]["<question>"]
     column = [{"column": "subjects", "meanings": {"x": "place"}}]
     return {
         f"POST {STUDIO}status/": [{"action": name} for name in ("pause", "finish")],
@@ -87,4 +111,58 @@ def bodies(values):
         "PUT api/v1/me/rewards/": [{"is_ranked": False}],
         "POST api/v1/search/examples/": [{"item": values["/items/<pk>"]}],
         "POST collections/<slug>/curate/change/": [{}, {"everything": "1", "confirmed": "1"}],
+        "POST studio/new/": [{"game": "categories"}, {"game": "year"}],
+        f"POST {STUDIO}settings/": [
+            {"accuracy": 90},
+            {"category": "Animal"},
+            {"budget": 5_000_000},
+            {"topic_column": "place"},
+        ],
+        f"POST {STUDIO}review/doubts/?question={doubt}": [{"question": doubt}],
+        f"POST {STUDIO}check/": [{}, {"skip": "1"}],
+        f"POST {STUDIO}labels/column/?column=subjects": [
+            {"term": "x", "meaning": "place"},
+            {"term": "x", "meaning": AS_NEW, "action": "add"},
+        ],
+        f"POST {STUDIO}review/why/?question={question}": [
+            {"category": "place", "source": "added", "term": "mill"},
+            {"undo": values["<reason>"]},
+        ],
+        f"POST {STUDIO}hybrid/": [{"hybrid": LOOP}, {"hybrid": SWITCHING}],
+        f"POST {STUDIO}hybrid/side-questions/": [{}, {"sams": 1}, {"remove": 1}, {"nomination": 1}],
+        f"POST {STUDIO}hybrid/transparency/": [{"shown": "guess"}],
+        f"POST {STUDIO}quiz/": [
+            {"quiz_length": 8, "pass_mark": 70, "retries": 1, "gold_share": 10}
+        ],
+        f"POST {STUDIO}experts/": [{"count": 30}],
+        f"POST {STUDIO}share/": [
+            {"make": kind, f"{kind}-label": "Hall", "class-days": 7}
+            for kind in ("link", "kiosk", "class")
+        ],
+        "POST studio/decks/": [
+            {"do": "import"},
+            {"do": "build", "collection": campaign.collection_id},
+        ],
+        "POST cards/<pk>/": [{}, {"joker": "1"}],
+        "POST collections/<slug>/access/": [{"all_archivists": "True"}],
+        "POST collections/<slug>/settings/": [
+            {"visibility": "public"},
+            {"visibility": "private", "action": "close"},
+            {"delete": "1", "name": values["<slug>"]},
+        ],
+        "POST collections/<slug>/linking/": [
+            {"linker": Linking.Linker.values[-1]},
+            {"upload": "1"},
+        ],
+        "POST collections/<slug>/linking/correct/": [{"meaning": "none"}, {"uri": "drawn:1"}],
+        "POST give/": [{"has_rights": "1"}],
+        "POST account/": [{"action": name} for name in ("password", "token", "revoke")],
+        "POST me/card/": [{"action": "issue"}, {"action": "revoke"}],
+        "POST me/data/": [{"sure": "1"}],
+        "POST people/<pk>/": [
+            {"action": "save", "role": "archivist", "is_active": "1"},
+            *({"action": name} for name in ("link", "revoke")),
+        ],
+        "POST language/": [{"language": "fr"}],
+        "POST site/institution/": [{"colour": "#224466"}],
     }

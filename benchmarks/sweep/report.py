@@ -6,6 +6,18 @@ LIMIT_MS, LOCK_MS, LINEAR = 200, 50, 13
 WORK = ("downloads", "jobs", "commands")
 
 
+def whole_cpu_ms(row):
+    return row.get("projected_cpu_ms" if "cut_at" in row else "cpu_ms")
+
+
+def growth(small, large, data_times):
+    if whole_cpu_ms(small) and whole_cpu_ms(large):
+        return whole_cpu_ms(large) / whole_cpu_ms(small)
+    if small.get("step_ms") and "step_ms" in large:
+        return data_times * large["step_ms"] / small["step_ms"]
+    return None
+
+
 def compare(found):
     """Each timing on the last site, with the first one's beside it; the dearest first."""
     small, large = found[min(found)], found[max(found)]
@@ -14,8 +26,8 @@ def compare(found):
         rows = large.get(kind, {})
         for name, row in rows.items():
             before = small[kind].get(name, {}) if small is not large else {}
-            if before.get("cpu_ms") and "cpu_ms" in row and "cut_at" not in row:
-                row |= {"growth": round(row["cpu_ms"] / before["cpu_ms"], 1), "small": before}
+            if times := growth(before, row, max(found) / min(found)):
+                row |= {"growth": round(times, 1), "small": before}
         kinds[kind] = dict(sorted(rows.items(), key=lambda pair: -pair[1].get("cpu_ms", 0)))
     return kinds
 
@@ -32,6 +44,10 @@ def summary(kinds):
         f"first_calls_over_{LIMIT_MS}_ms": over("first_ms", LIMIT_MS, kinds["pages"]),
         f"locks_over_{LOCK_MS}_ms": over("lock_ms", LOCK_MS, rows),
         f"growth_over_{LINEAR}": over("growth", LINEAR, over_a_moment(rows)),
+        "shown_again_with_errors": {
+            name: row["form_errors"] for name, row in rows.items() if "form_errors" in row
+        },
+        "changed_nothing": [name for name, row in rows.items() if row.get("is_idle")],
         "failed": [
             name for name, row in rows.items() if "error" in row or row.get("status", 0) >= 500
         ],
@@ -51,8 +67,6 @@ def listed(rows, figure, unit, *, over=0, most=None):
 def pages_in_words(pages):
     times = [row["ms"] for row in pages.values()]
     yield f"  {len(times):,} requests, median {statistics.median(times):.1f} ms."
-    idle = [name for name, row in pages.items() if not (name.startswith("GET") or row["writes"])]
-    yield f"  {len(idle)} of them sent a form or a body, and changed nothing."
     slow = listed(pages, "ms", "ms", over=LIMIT_MS)
     yield from (f"  Over {LIMIT_MS} ms when repeated: {len(slow)}", *slow)
     others = {name: row for name, row in pages.items() if row["ms"] <= LIMIT_MS}
@@ -75,6 +89,10 @@ def in_words(found):
     for kind, rows in kinds.items():
         if grown := listed(over_a_moment(rows), "growth", "times", most=3):
             yield from (f"Largest growth for ten times the data, of {kind} over 50 ms:", *grown)
-    yield f"Failed: {', '.join(summary(kinds)['failed']) or 'none'}"
+    gaps = summary(kinds)
+    yield f"Failed: {', '.join(gaps['failed']) or 'none'}"
+    yield f"Forms shown again with errors: {len(gaps['shown_again_with_errors'])}"
+    yield from (f"    {name}: {why}" for name, why in gaps["shown_again_with_errors"].items())
+    yield f"Meant to change something, and did not: {', '.join(gaps['changed_nothing']) or 'none'}"
     yield f"Untimed: {len(site['untimed'])}"
     yield from (f"    {name}: {why}" for name, why in site["untimed"].items())

@@ -1,10 +1,10 @@
 """What must be so before a call can succeed. A scene is set, untimed, in the call's transaction.
 
-Each gives the call's body, and may point its address elsewhere.
+Each gives the call's body, and may point its address elsewhere. Those of pages are in forms.py.
 """
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from django.contrib.auth.hashers import make_password
@@ -13,8 +13,12 @@ from PIL import Image
 
 from benchmarks.sweep.calls import API
 from citystories.accounts.models import User
-from citystories.archive.models import Import, Item
+from citystories.archive.importing.runs import start_import
+from citystories.archive.models import Collection, Import, Item
+from citystories.curation.editing import edit_item
 from citystories.explore.pictures.examples import choose_example
+from citystories.harvest.harvests import start_harvest
+from citystories.harvest.models import Harvest
 from citystories.jobs.models import Job
 from citystories.operations import mail
 from citystories.operations.models import MailAddress
@@ -27,7 +31,8 @@ from crowd.hybrids import choosing, comparing, side_questions
 from crowd.pairs import rounds
 from crowd.rapid.models import Round
 from crowd.results import probe
-from crowd.results.audit import draw_for_audit
+from crowd.results.audit import draw_for_audit, pass_over
+from crowd.rewards.models import Membership, Team
 from crowd.studio.models import Analysis
 
 PASSWORD, ADDRESS = "a drawn site's password", "invited@example.org"
@@ -37,7 +42,9 @@ SCENES = {}
 @dataclass
 class Stage:
     values: dict  # For the parameters of the route.
-    user: User
+    user: User | None
+    body: dict  # Which of the call's bodies it is set for.
+    query: dict = field(default_factory=dict)
 
     @property
     def campaign(self):
@@ -69,9 +76,12 @@ def table(text):
 
 @scene("POST api/v1/tokens/", "POST api/v1/me/password/", "PUT api/v1/account/email/")
 def with_a_password(stage):
-    User.objects.filter(pk=stage.user.pk).update(password=hashed())
-    known = dict.fromkeys(["password", "old_password"], PASSWORD)
-    return known | {"name": stage.user.username, "new_password": PASSWORD[1:], "address": ADDRESS}
+    return {
+        **dict.fromkeys(["name", "username"], stage.user.username),
+        **dict.fromkeys(["password", "old_password"], PASSWORD),
+        **dict.fromkeys(["new_password", "new_password1", "new_password2"], PASSWORD[1:]),
+        "address": ADDRESS,
+    }
 
 
 @scene("POST api/v1/me/erasure/", "POST api/v1/accounts/")
@@ -155,6 +165,7 @@ def with_a_table_of_cards(stage):
 def with_a_gift(stage):
     waiting = Item.objects.filter(status="pending")  # The queue of the large site is full.
     waiting.filter(pk__in=waiting.order_by("pk").values("pk")[100:]).update(status="hidden")
+    stage.query = {"collection": stage.values["<slug>"]}
     return {"file": photo(), "title": "The mill", "licence": "cc0"}
 
 
@@ -212,7 +223,49 @@ def with_a_table_of_categories(stage):
 @scene(f"POST {API}audit/<question>/", f"POST {API}audit/<question>/pass/")
 def in_an_audit(stage):
     stage.values["<question>"] = draw_for_audit(campaign=stage.campaign, by=None).pk
-    return {"value": ["place"]}
+    return {"value": ["place"], "question": stage.values["<question>"]}
+
+
+@scene(f"POST {API}audit/")
+def between_audits(stage):
+    pass_over(question=draw_for_audit(campaign=stage.campaign, by=None), by=stage.user)
+    return {}
+
+
+@scene(f"DELETE {API}review/<question>/")
+def after_a_review(stage):
+    stage.values["<question>"] = stage.campaign.questions.filter(review="accepted")[0].pk
+    return {}
+
+
+@scene("DELETE api/v1/items/<pk>/edits/<field>/")
+def after_an_edit(stage):
+    edit_item(item=Item.objects.get(pk=stage.values["/items/<pk>"]), by=stage.user, title="Mill")
+    return {}
+
+
+@scene("DELETE api/v1/sample/", "POST sample/remove/")
+def with_a_sample(stage):
+    Collection.objects.filter(slug="annex").update(is_sample=True)
+    return {}
+
+
+@scene("POST api/v1/teams/leave/", "POST teams/leave/")
+def in_a_team(stage):
+    Membership.objects.create(volunteer=stage.user, team=Team.objects.latest("pk"))
+    return {}
+
+
+@scene("POST api/v1/harvests/<pk>/stop/")
+def while_harvesting(stage):
+    start_harvest(harvest=Harvest.objects.get(pk=stage.values["/harvests/<pk>"]), by=stage.user)
+    return {}
+
+
+@scene("POST api/v1/imports/<pk>/stop/", "POST import/<pk>/stop/")
+def while_importing(stage):
+    start_import(Import.objects.get(pk=stage.values["/imports/<pk>"]))
+    return {}
 
 
 @scene(f"POST {API}probe/")
