@@ -152,7 +152,7 @@ def measure(caller, asked, repeats):
         return {"status": 412, "said": f"its scene failed. {traceback.format_exc(limit=-1)}"}
     count = 0 if first["ms"] < QUICK_MS else repeats if first["ms"] < SLOW_MS else min(repeats, 1)
     later = [ask(caller, asked) for _ in range(count)] or [first]
-    middle = {key: statistics.median_low(one[key] for one in later) for key in first}
+    middle = {key: statistics.median_low((first | one)[key] for one in later) for key in first}
     return middle | {"first_ms": first["ms"], "first_cpu_ms": first["cpu_ms"]}
 
 

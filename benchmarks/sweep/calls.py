@@ -8,6 +8,7 @@ from crowd.hybrids.choosing import LOOP, SWITCHING
 from crowd.learning.doubts import doubts_in
 from crowd.results.bulk import batches_of
 from crowd.results.evidence import last_answer
+from crowd.results.labels import sampled_items, terms_of
 from crowd.results.review import PILES
 from crowd.studio.views.labelling import AS_NEW
 
@@ -86,7 +87,8 @@ def bodies(values):
     more = [*(category["name"] for category in campaign.game.categories), "Animal"]
     through, question = last_answer(campaign), values["<question>"]
     doubt = values[f"{API}doubts/<question>/"]["<question>"]
-    column = [{"column": "subjects", "meanings": {"x": "place"}}]
+    term = terms_of(campaign=campaign, column="subjects", among=sampled_items(campaign))[0].text
+    column = [{"column": "subjects", "meanings": {term: "place"}}]
     return {
         f"POST {STUDIO}status/": [{"action": name} for name in ("pause", "finish")],
         f"POST {STUDIO}start/": [{"audience": "anyone"}],
@@ -121,8 +123,8 @@ def bodies(values):
         f"POST {STUDIO}review/doubts/?question={doubt}": [{"question": doubt}],
         f"POST {STUDIO}check/": [{}, {"skip": "1"}],
         f"POST {STUDIO}labels/column/?column=subjects": [
-            {"term": "x", "meaning": "place"},
-            {"term": "x", "meaning": AS_NEW, "action": "add"},
+            {"term": term, "meaning": "place"},
+            {"term": term, "meaning": AS_NEW, "action": "add"},
         ],
         f"POST {STUDIO}review/why/?question={question}": [
             {"category": "place", "source": "added", "term": "mill"},
@@ -164,5 +166,6 @@ def bodies(values):
             *({"action": name} for name in ("link", "revoke")),
         ],
         "POST language/": [{"language": "fr"}],
-        "POST site/institution/": [{"colour": "#224466"}],
+        "PATCH api/v1/institution/": [{"name": "County archive"}],
+        "POST site/institution/": [{"name": "Town archive", "colour": "#224466"}],
     }
