@@ -44,6 +44,7 @@ def arguments_for(name):
         "media_id": Media.objects.first().pk,
         "analysis": "agreement",
         "about": "address",
+        "reason": "nightly",
     }
     if name == "campaigns.delete":
         draft = create_campaign(collection=campaign.collection, by=None, slug="unplayed")
