@@ -47,7 +47,7 @@ def create_account(
     if password is not None:
         validate_password(password)
     user.set_password(password)
-    user.full_clean()
+    user.clean_fields()
     if User.objects.called(user.username).exclude(pk=user.pk).exists():
         raise ValidationError(_("That name is taken."))
     try:

@@ -2,10 +2,13 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from citystories.accounts import views
+from citystories.accounts.forms import SignInForm
+
+sign_in = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
 app_name = "accounts"
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("sign-up/", views.sign_up, name="sign-up"),
     path("setup/<slug:secret>/", views.setup, name="setup"),

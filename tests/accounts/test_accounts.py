@@ -74,6 +74,14 @@ def test_a_password_with_an_older_hash_signs_in_and_keeps_its_token(db, client, 
     assert Client().get("/api/v1/me/", HTTP_AUTHORIZATION=f"Token {token}").status_code == 200
 
 
+def test_a_taken_name_and_a_wrong_password_are_said_plainly(db, client):
+    Client().post("/sign-up/", ADA)
+    refusal = client.post("/sign-up/", ADA).text
+    assert refusal.count("That name is taken.") == 1 and "already exists" not in refusal
+    wrong = client.post("/sign-in/", {"username": "Ada", "password": "another"})
+    assert "The name or the password is wrong." in wrong.text
+
+
 def test_signing_up_never_leads_off_the_site(db, client):
     assert client.post("/sign-up/?next=//elsewhere.invalid/", ADA).url == "/"
 
