@@ -3,7 +3,10 @@
 So a message that the broker loses costs a few seconds, and one delivered twice costs nothing.
 """
 
+import warnings
+
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connection
 
@@ -64,5 +67,6 @@ def wake(lane: str) -> None:
 
 
 def run_worker(lane: str) -> None:
+    warnings.simplefilter("ignore", SecurityWarning)  # `serve` says it, without Celery's options.
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
     app.start(["--quiet", "worker", "--pool=solo", f"--queues={lane}", f"-n={lane}@%h", *quiet])

@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 import sys
@@ -77,6 +78,8 @@ class Command(commands.Command):
         site = settings.SITE_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
         self.stdout.write(f"City-Stories is running at {site}/ (Ctrl-C stops it)")
         self.invite_admin(site)
+        if os.geteuid() == 0:
+            self.stderr.write("This runs as root. Give a public site a user of its own.")
 
     def invite_admin(self, site: str) -> None:
         if secret := setup_secret():
