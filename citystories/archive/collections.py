@@ -21,7 +21,7 @@ from citystories.storage import delete_folder
 
 MAX_SLUG = 80
 DELETE_BATCH = 50
-DELETED_AT_ONCE = 2000  # items
+DELETED_AT_ONCE = 100  # items
 
 
 def picture_folder(collection_id: int) -> str:

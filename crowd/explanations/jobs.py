@@ -1,5 +1,6 @@
 """Erase what an erased person wrote or asked. A note that staff accepted is theirs, and stays."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.db import transaction
@@ -21,12 +22,14 @@ def forget_words(*, user_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(game_name=Explain.name):
         written = campaign.answers.filter(participation__volunteer=user_id, value__has_key="text")
         asked = campaign.questions.filter(author=user_id, subject__startswith=ASKED)
-        items = {*written.values_list("question__item", flat=True)}
-        for item in items | {*asked.values_list("item", flat=True)}:
+        by_item = defaultdict(list)
+        for item, pk in written.values_list("question__item", "pk"):
+            by_item[item].append(pk)
+        for item in {*by_item, *asked.values_list("item", flat=True)}:
             with transaction.atomic():
-                for answer in written.filter(question__item=item):
-                    if unpublish(campaign, item, Q(subject=f"{RATING}{answer.pk}")):
-                        Answer.objects.filter(pk=answer.pk).update(value={"text": "", "source": ""})
+                for pk in by_item[item]:
+                    if unpublish(campaign, item, Q(subject=f"{RATING}{pk}")):
+                        Answer.objects.filter(pk=pk).update(value={"text": "", "source": ""})
                 for question in asked.filter(item=item):
                     if unpublish(campaign, item, Q(context__question=words_of(question))):
                         asked.filter(pk=question.pk).update(context={"question": ""})

@@ -1,7 +1,9 @@
 """Expert rounds: two people label an item apart, and a third decides where they differ."""
 
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -22,6 +24,7 @@ from crowd.quality.status import is_exempt
 from mlcore.standing import kappa
 
 MOST_AT_ONCE = 1000
+LOT = 900
 TURNS = {1: "first", 2: "second", 3: "third"}
 
 
@@ -46,9 +49,13 @@ def add_items(*, campaign: Campaign, count: int, by: User | None) -> int:
     if not 1 <= count <= MOST_AT_ONCE:
         raise ValidationError(_("Choose between 1 and %d items.") % MOST_AT_ONCE)
     shown = outside("item", *withheld_from(campaign.collection_id))
-    free = campaign.questions.filter(shown, known__isnull=True, review="", expert_task=None)
+    free = Question.objects.filter(shown, known__isnull=True, review="", expert_task=None)
     free = free.filter(campaign.game.with_result, author=None).exclude(state__in=UNASKED)
-    drawn = list(free.order_by("?").values_list("pk", flat=True)[:count])
+    # Testing all questions of a large campaign takes too long for a page, so lots are tested.
+    ids = np.random.permutation(list(campaign.questions.values_list("pk", flat=True)))
+    lots = (ids[start : start + LOT].tolist() for start in range(0, len(ids), LOT))
+    found = (free.filter(pk__in=lot).order_by("?").values_list("pk", flat=True) for lot in lots)
+    drawn = list(islice(chain.from_iterable(found), count))
     if not drawn:
         raise ValidationError(_("Every item has a known answer, or is with the experts already."))
     with transaction.atomic():
