@@ -46,6 +46,12 @@ def solve(
         heard = estimator.log_likelihood(problem.votes, problem.n_items)
         return anchored(estimator.prior.posterior(heard if opinion is None else heard + opinion))
 
+    def step_from(before: Floats) -> tuple[Floats, float]:
+        """Apart, so that the beliefs before are not kept through the next round."""
+        after = expected()
+        change = after - before
+        return after, (counted @ np.abs(change, out=change)).sum()
+
     checked[rows] = np.maximum(checked[rows], (~np.isnan(truth)).mean(axis=1))
     counted = np.maximum(np.minimum(problem.answers, 1), checked)
     face_value = anchored(face_value)
@@ -64,7 +70,7 @@ def solve(
     for _ in range(min(rounds, estimator.rounds)):
         estimator.learn(belief, checked)
         estimator.learn_prior(face_value + pull * (belief - face_value), counted)
-        before, belief = belief, expected()
-        if (counted @ np.abs(belief - before)).sum() <= TOLERANCE * counted.sum():
+        belief, moved = step_from(belief)
+        if moved <= TOLERANCE * counted.sum():
             break
     return estimator, belief

@@ -85,9 +85,11 @@ class Prior:
             z.shape[-1]
         ) + rest
         # Sets along the first axis, where NumPy reduces fast.
-        listed = ((self.sets @ evidence.T).T + np.log(self.share)).T
+        listed = self.sets @ evidence.T
+        np.add(listed.T, np.log(self.share), out=listed.T)
         top = np.maximum(listed.max(axis=0), independent)
-        listed, independent = np.exp(listed - top), np.exp(independent - top)
+        listed -= top
+        listed, independent = np.exp(listed, out=listed), np.exp(independent - top)
         total = listed.sum(axis=0) + independent
         return np.minimum((self.sets.T @ listed + independent * sigmoid(z).T) / total, 1.0).T
 

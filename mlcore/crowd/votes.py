@@ -55,12 +55,12 @@ class Votes:
             chosen = np.asarray(chosen.reshape(n_labels, n_items).T, order=layout(n_labels))
             return chosen, np.broadcast_to(chosen.sum(axis=1, keepdims=True), chosen.shape)
 
-        def weight_of(tick: int) -> Floats:
-            row, label = np.nonzero(self.value == tick)
-            cells = sum_by(self.item[row] * n_labels + label, self.weight[row], n_items * n_labels)
-            return cells.reshape(n_items, n_labels)
-
-        return weight_of(1), sum_by(self.item, self.weight, n_items)[:, None] - weight_of(-1)
+        chosen, seen = np.empty((n_items, n_labels)), np.empty((n_items, n_labels))
+        everyone = sum_by(self.item, self.weight, n_items)
+        for label, ticks in enumerate(self.value.T):
+            chosen[:, label] = sum_by(self.item, self.weight * (ticks == 1), n_items)
+            seen[:, label] = everyone - sum_by(self.item, self.weight * (ticks == -1), n_items)
+        return chosen, seen
 
     def typed(self, kind: Kind, n_labels: int) -> "Votes":
         """The same answers, checked, with `value` in the type and shape that `kind` calls for."""

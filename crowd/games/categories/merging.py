@@ -55,14 +55,15 @@ class CategoryMerging(CategoryValues):
         weight: NDArray[np.float64],
     ) -> Votes:
         # Equal answers are one object, so that millions of them are encoded a few dozen times.
-        codes = {id(value): value for value in values}
-        codes = {identity: self.encode(value) for identity, value in codes.items()}
-        encoded = [codes[id(value)] for value in values]
-        kept = np.array([code is not None for code in encoded], dtype=bool)
+        distinct = {id(value): value for value in values}
+        codes = {key: c for key, value in distinct.items() if (c := self.encode(value)) is not None}
+        place = {key: index for index, key in enumerate(codes)}
+        rows = np.fromiter((place.get(id(value), -1) for value in values), np.intp, len(values))
+        kept = slice(None) if len(codes) == len(distinct) else rows >= 0
         is_multi = self.kind == "multi"
-        table = np.array([c for c in encoded if c is not None], np.int8 if is_multi else np.int64)
+        table = np.array(list(codes.values()), np.int8 if is_multi else np.int64)
         table = table.reshape(-1, len(self.keys)) if is_multi else table
-        return Votes(question[kept], volunteer[kept], table, weight[kept])
+        return Votes(question[kept], volunteer[kept], table[rows[kept]], weight[kept])
 
     def answers(self, votes: Sequence[Vote]) -> list[Answer]:
         return [
@@ -80,6 +81,16 @@ class CategoryMerging(CategoryValues):
 
     def from_fit(self, proba: NDArray[np.float64]) -> NDArray[np.float64]:
         return proba
+
+    def model_table(self, priors: Sequence[Belief | None]) -> NDArray[np.float64] | None:
+        """The priors as the estimator takes them, with a row of NaN for one that says nothing."""
+        if not any(priors):
+            return None
+        table = np.full((len(priors), len(self.keys)), np.nan)
+        for index, prior in enumerate(priors):
+            if (row := self.row(prior)) and (self.kind == "multi" or any(row)):
+                table[index] = row
+        return self.model_for_fit(table)
 
     def merged(
         self, merger: Merger, votes: Sequence[Vote], prior: Belief | None, topic: int
@@ -111,14 +122,14 @@ class CategoryMerging(CategoryValues):
     def refit(self, evidence: Evidence, *, rule: StoppingRule) -> Refit:
         # Who is reliable, how far the model is, and what it trains on: all come from blind answers.
         blind = influence.blind_part(evidence)
-        model = self.matrix([prior if self.row(prior) else None for prior in evidence.priors])
+        model = self.model_table(evidence.priors)
         fitted = fit(
             self.votes(blind.question, blind.volunteer, blind.values, blind.weight),
             kind=self.kind,
             n_items=len(evidence.priors),
             n_workers=evidence.volunteer_count,
             n_labels=len(self.keys),
-            model=self.model_for_fit(model),
+            model=model,
             known=self.known_for_fit(evidence.known),
             audit=evidence.audit,
             topics=evidence.topic if (evidence.topic >= 0).any() else None,
@@ -138,7 +149,9 @@ class CategoryMerging(CategoryValues):
             verdict=self.verdicts(merger, proba, people, evidence.disagreement, rule),
             crowd_alone=lambda i: self.belief_of(self.from_fit(fitted.crowd[i])),
             model_alone=lambda i: (
-                None if np.isnan(model[i, 0]) else self.belief_of(self.from_fit(fitted.model[i]))
+                None
+                if model is None or np.isnan(model[i, 0])
+                else self.belief_of(self.from_fit(fitted.model[i]))
             ),
             reliability=fitted.worker,
             skill=fitted.skill,
