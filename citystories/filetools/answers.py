@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,7 +74,9 @@ def read_answers(
     (item_cells, worker_cells), said = _read(table, [ITEM, WORKER], kind, note)
     kind = kind or _guess_kind(said, note)
     items, workers = _numbered(item_cells), _numbered(worker_cells)
-    if repeats := len(item_cells) - len(set(zip(item_cells, worker_cells, strict=True))):
+    item = np.array([items[cell] for cell in item_cells])
+    worker = np.array([workers[cell] for cell in worker_cells])
+    if repeats := int((np.diff(np.sort(item * len(workers) + worker)) == 0).sum()):
         note(f"{table.name}: rows that repeat an item and worker ({repeats}) count as answers too.")
 
     names = said.names()
@@ -95,11 +98,7 @@ def read_answers(
         raise TableError(table.name, "no answer has a label. Check the label column.")
     _note_odd_labels(table.name, labels, note)
 
-    votes = Votes(
-        [items[cell] for cell in item_cells],
-        [workers[cell] for cell in worker_cells],
-        said.values(kind, labels),
-    )
+    votes = Votes(item, worker, said.values(kind, labels))
     known = predicted = None
     if gold:
         values = truth.values(kind, labels)
@@ -127,8 +126,8 @@ def _read(
             if not cells[position]:
                 cause = f"the {names[0]} is empty. Fill it in, or remove the row."
                 raise TableError(table.name, cause, number)
-            column.append(cells[position])
-        said.cells.append(cells[label])
+            column.append(sys.intern(cells[position]))  # Equal cells share one string.
+        said.cells.append(sys.intern(cells[label]))
         said.first_row.setdefault(cells[label], number)
     if not said.cells:
         raise TableError(table.name, "there are no labels below the header. Check the file.")

@@ -5,11 +5,13 @@ those of Gwet (2014), Handbook of inter-rater reliability; the intervals use Stu
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlcore.crowd.scoring import Estimate
-from mlcore.crowd.votes import Floats, Ints, sum_by
+from mlcore.crowd.votes import Bools, Floats, Ints, sum_by
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,17 @@ class Coefficients:
     """For more than two raters, Conger's (1980) generalisation."""
 
 
-def nominal(unit: Ints, rater: Ints, label: Ints, n_labels: int, per_item: int = 1) -> Coefficients:
-    """Agreement on labels. Units come `per_item` to an item, and intervals allow for that."""
-    units, unit = np.unique(unit, return_inverse=True)
-    item = np.unique(units // per_item, return_inverse=True)[1]
+def nominal(item: Ints, rater: Ints, labels: NDArray[Any], n_labels: int) -> Coefficients:
+    """Agreement on labels. An answer is a row of decisions, with -1 for one that was not asked.
+
+    Each decision about an item is a unit, and intervals allow for units that share an item.
+    """
+    asked = (labels >= 0).any(axis=1)
+    item, rater, labels = _renumbered(item[asked]), _renumbered(rater[asked]), labels[asked]
     n_items = int(item.max(initial=-1)) + 1
-    counts = np.bincount(unit * n_labels + label, minlength=len(units) * n_labels)
-    table = counts.reshape(-1, n_labels).astype(np.float64)
+    table = np.stack([_counts(item, n_items, label, n_labels) for label in labels.T], axis=1)
+    is_unit = table.sum(axis=2) > 0
+    table, owner = table[is_unit].astype(np.float64), np.nonzero(is_unit)[0]
     raters = table.sum(axis=1)
     paired = raters >= 2
     if not paired.any():
@@ -49,16 +55,16 @@ def nominal(unit: Ints, rater: Ints, label: Ints, n_labels: int, per_item: int =
         of_unit = (agree - chance) * paired / paired.mean() / (1 - chance)
         value = of_unit.mean()
         influence = of_unit - 2 * (1 - value) * (chance_of_unit - chance) / (1 - chance) - value
-        return _estimate(value, influence, item, lowest)
+        return _estimate(value, influence, owner, lowest)
 
     by_chance = table[paired] @ (table[paired].sum(axis=0) / raters[paired].sum())
     return Coefficients(
         n_items,
-        percent=corrected(np.zeros(len(units)), lowest=0.0),
-        krippendorff_alpha=_alpha(raters[paired], pairs[paired], by_chance, item[paired]),
+        percent=corrected(np.zeros(len(table)), lowest=0.0),
+        krippendorff_alpha=_alpha(raters[paired], pairs[paired], by_chance, owner[paired]),
         gwet_ac1=corrected(shares @ (1 - usual) / max(n_labels - 1, 1)),
         fleiss_kappa=corrected(shares @ usual),
-        cohen_kappa=corrected(_conger_chance(unit, rater, label, n_labels)),
+        cohen_kappa=corrected(_conger_chance(item, rater, labels, n_labels, is_unit)),
     )
 
 
@@ -97,17 +103,32 @@ def _alpha(raters: Floats, pairs: Floats, by_chance: Floats, item: Ints) -> Esti
     return _estimate(plain + (1 - plain) / raters.sum(), influence, item, -np.inf)
 
 
-def _conger_chance(unit: Ints, rater: Ints, label: Ints, n_labels: int) -> Floats:
+def _renumbered(numbers: Ints) -> Ints:
+    """From 0 and without gaps, in the same order."""
+    return np.unique(numbers, return_inverse=True)[1]
+
+
+def _counts(group: Ints, size: int, label: NDArray[Any], n_labels: int) -> Ints:
+    """How often each group has each label."""
+    cells = (group * n_labels + label)[label >= 0]
+    return np.bincount(cells, minlength=size * n_labels).reshape(size, n_labels)
+
+
+def _conger_chance(
+    item: Ints, rater: Ints, labels: NDArray[Any], n_labels: int, is_unit: Bools
+) -> Floats:
     """Each unit's part in the agreement expected from every rater's own label frequencies."""
-    rater = np.unique(rater, return_inverse=True)[1]
-    n_units, n_raters = int(unit.max()) + 1, int(rater.max()) + 1
-    own = np.bincount(rater * n_labels + label, minlength=n_raters * n_labels)
-    rated = np.bincount(rater)
-    habit = own.reshape(n_raters, n_labels) / rated[:, None]
+    n_raters = int(rater.max()) + 1
+    own = np.zeros((n_raters, n_labels), np.intp)
+    for label in labels.T:
+        own += _counts(rater, n_raters, label, n_labels)
+    rated = own.sum(axis=1, keepdims=True)
+    habit = own / rated
     others = (habit.sum(axis=0) - habit) / max(n_raters * (n_raters - 1), 1)
     expected = (habit * others).sum(axis=1)
-    part = (others[rater, label] - expected[rater]) * n_units / rated[rater]
-    chance: Floats = sum_by(unit, part, n_units) + expected.sum()
+    part = (others - expected[:, None]) * is_unit.sum() / rated
+    sums = [sum_by(item, part[rater, label] * (label >= 0), len(is_unit)) for label in labels.T]
+    chance: Floats = np.stack(sums, axis=1)[is_unit] + expected.sum()
     return chance
 
 

@@ -72,16 +72,13 @@ def _overall(votes: Votes, kind: Kind, n_labels: int) -> Coefficients:
     if kind == "number":
         return interval(votes.item, votes.value)
     if kind == "single":
-        return nominal(votes.item, votes.worker, votes.value, n_labels)
-    row, label = np.nonzero(votes.value >= 0)
-    unit, tick = votes.item[row] * n_labels + label, votes.value[row, label].astype(np.intp)
-    return nominal(unit, votes.worker[row], tick, 2, per_item=n_labels)
+        return nominal(votes.item, votes.worker, votes.value[:, None], n_labels)
+    return nominal(votes.item, votes.worker, votes.value, 2)
 
 
 def _category(votes: Votes, kind: Kind, label: int) -> Coefficients:
-    tick = (votes.value == label if kind == "single" else votes.value[:, label]).astype(np.intp)
-    shown = tick >= 0
-    return nominal(votes.item[shown], votes.worker[shown], tick[shown], 2)
+    tick = (votes.value == label if kind == "single" else votes.value[:, label]).astype(np.int8)
+    return nominal(votes.item, votes.worker, tick[:, None], 2)
 
 
 def _ties(votes: Votes, kind: Kind, n_labels: int) -> int:
