@@ -103,21 +103,21 @@ def fit_folds(
 ) -> list[tuple[Fit, Floats]]:
     """A model without each fold and one of all labels, each with its calibrating factors."""
     labelled = folds >= 0
-    inputs, folds = [source.rows(labelled) for source in inputs], folds[labelled]
     labels, weights, multi = examples.labels[labelled], examples.weights[labelled], examples.multi
 
     def without(*left_out: int) -> Fit:
-        rows = ~np.isin(folds, left_out)
+        rows = labelled & ~np.isin(folds, left_out)
         training = [source.rows(rows) for source in inputs]
-        return fit(training, labels[rows], weights[rows], base=base, multi=multi)
+        return fit(training, examples.labels[rows], examples.weights[rows], base=base, multi=multi)
 
     def factors(held_out: dict[int, Fit]) -> Floats:
         start = np.zeros(labels.shape, np.float32)
         evidence = np.zeros((len(inputs), *labels.shape), np.float32)
         for fold, model in held_out.items():
-            start[folds == fold] = base + model.intercept
-            evidence[:, folds == fold] = model.evidence([s.rows(folds == fold) for s in inputs])
-        counted = weights * np.isin(folds, list(held_out))
+            rows = folds == fold
+            start[rows[labelled]] = base + model.intercept
+            evidence[:, rows[labelled]] = model.evidence([s.rows(rows) for s in inputs])
+        counted = weights * np.isin(folds[labelled], list(held_out))
         return recalibrate(evidence, start, labels, counted, multi=multi)
 
     outer = {fold: without(fold) for fold in range(FOLDS)}

@@ -1,10 +1,12 @@
 """How a text is written: its words as they stand, their pairs, and its capitals and punctuation."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,10 +45,12 @@ def runs_in(text: str) -> tuple[list[str], list[str]]:
 
 def read_phrases(texts: Sequence[str]) -> tuple[Terms, Terms]:
     """Runs of one or two tokens, and runs of up to three tokens' shapes, such as "Aa , 0"."""
-    split = [tokens_in(text) for text in texts]
     numbers: dict[str, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
-    owner = np.repeat(np.arange(len(texts)), [len(text) for text in split])
+    numbered, lengths = array("i"), []
+    for found in map(tokens_in, texts):
+        numbered.extend(map(numbers.__getitem__, found))
+        lengths.append(len(found))
+    tokens, owner = np.asarray(numbered), np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
     words = np.array(list(numbers), dtype=str)
     shapes, shape_of = np.unique(np.array([shape(w) for w in numbers], str), return_inverse=True)
     return (
@@ -64,9 +68,9 @@ def shape(token: str) -> str:
 
 
 def runs(
-    tokens: NDArray[np.int64],
+    tokens: NDArray[np.integer[Any]],
     names: NDArray[np.str_],
-    owner: NDArray[np.int64],
+    owner: NDArray[np.int32],
     size: int,
     *,
     longest: int,
@@ -75,17 +79,15 @@ def runs(
 
     A run that only one text has can say nothing about another, and is left out.
     """
-    radix, code = len(names) + 1, np.zeros_like(tokens)
-    codes, rows = [], []
+    radix, code = len(names) + 1, np.zeros(len(tokens), np.int64)
+    codes, tables = [], []
     for length in range(1, longest + 1):
         code = code[: len(tokens[length - 1 :])] * radix + tokens[length - 1 :] + 1
         within = owner[: len(code)] == owner[length - 1 :]
-        codes.append(code[within])
-        rows.append(owner[length - 1 :][within])
-    terms, columns = np.unique(np.concatenate(codes), return_inverse=True)
-    counts = sparse.csr_matrix(
-        (np.ones(len(columns), np.float32), (np.concatenate(rows), columns)), (size, len(terms))
-    )
+        distinct, table = counted(code[within], owner[length - 1 :][within], size)
+        codes.append(distinct)
+        tables.append(table)
+    terms, counts = np.concatenate(codes), sparse.hstack(tables, format="csr")
     users = np.bincount(counts.indices, minlength=len(terms))
     kept = np.sort(np.argsort(-users, kind="stable")[: min(MOST_TERMS, (users > 1).sum())])
     digits = terms[kept, None] // radix ** np.arange(longest)[::-1] % radix
@@ -95,3 +97,12 @@ def runs(
         weigher = TfidfTransformer(sublinear_tf=True).fit(usage)
         usage, idf = weigher.transform(usage), weigher.idf_
     return Terms(usage, np.array(spelt, dtype=str), idf)
+
+
+def counted(
+    codes: NDArray[np.int64], owner: NDArray[np.int32], size: int
+) -> tuple[NDArray[np.int64], sparse.csr_matrix]:
+    """The distinct codes in order, and how often each text has each."""
+    distinct, columns = np.unique(codes, return_inverse=True)
+    ones = np.ones(len(codes), np.float32)
+    return distinct, sparse.csr_matrix((ones, (owner, columns)), (size, len(distinct)))

@@ -22,6 +22,7 @@ INTERCEPT_SPREAD = 1.0
 TRUST_SPREAD = 0.3
 FACTOR_SPREAD = 0.3
 MOST_STEPS = 40
+STRIP = 128  # columns
 
 
 @dataclass(frozen=True)
@@ -100,16 +101,7 @@ def fit(
     known = ~np.isnan(labels)
     targets = np.where(known, labels, 0)
     sizes = [count, len(inputs), *(source.width * count for source in inputs)]
-    spreads = np.repeat([INTERCEPT_SPREAD, TRUST_SPREAD, *(s.spread for s in inputs)], sizes)
-    # The solver works in units of each parameter's rough posterior spread. In any other it needs
-    # hundreds of steps once there are thousands of labels.
-    curvature = [
-        np.full(count, weights.sum()),
-        np.array([weights @ np.square(source.guess).sum(axis=1) for source in inputs]),
-        *(np.repeat(feature_energy(source, weights), count) for source in inputs),
-    ]
-    units = (0.1 * np.concatenate(curvature) + spreads**-2.0) ** -0.5
-    precision = (units / spreads) ** 2
+    units, precision = scales(inputs, weights, sizes)
 
     def unpack(point: NDArray[np.float64]) -> Fit:
         intercept, trust, *rest = np.split(
@@ -133,6 +125,24 @@ def fit(
     options = {"maxiter": MOST_STEPS, "maxcor": 5, "ftol": 1e-5}
     result = minimize(objective, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options=options)
     return unpack(result.x)
+
+
+def scales(
+    inputs: Sequence[Input], weights: Floats, sizes: list[int]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each parameter's rough posterior spread, and its prior's precision in units of that.
+
+    In any other units the solver needs hundreds of steps once there are thousands of labels.
+    """
+    count = sizes[0]
+    spreads = np.repeat([INTERCEPT_SPREAD, TRUST_SPREAD, *(s.spread for s in inputs)], sizes)
+    curvature = [
+        np.full(count, weights.sum()),
+        np.array([weights @ np.square(source.guess).sum(axis=1) for source in inputs]),
+        *(np.repeat(feature_energy(source, weights), count) for source in inputs),
+    ]
+    units = (0.1 * np.concatenate(curvature) + spreads**-2.0) ** -0.5
+    return units, (units / spreads) ** 2
 
 
 def recalibrate(
@@ -180,7 +190,9 @@ def cross_entropy(
 def feature_energy(source: Input, weights: Floats) -> Floats:
     """The weighted sum of each feature's squares."""
     if isinstance(source.features, np.ndarray):
-        energy = weights @ np.square(source.features)
+        # In strips, or the squares would be one more copy of every picture's vector.
+        strips = np.split(source.features, range(STRIP, source.width, STRIP), axis=1)
+        energy = np.concatenate([weights @ np.square(strip) for strip in strips])
     else:
         energy = source.features.power(2).T @ weights
     return np.asarray(energy if source.expansion is None else source.expansion.power(2).T @ energy)
