@@ -26,7 +26,7 @@ class Labels(StaffView):
     @extend_schema(responses=s.LabelSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The known answers, the examples first."""
-        known = labels.labelled(self.campaign).select_related("item")
+        known = labels.labelled(self.campaign).prefetch_related("item")
         page: Any = self.paginate_queryset(known.order_by("-is_example", "pk"))
         return self.get_paginated_response(s.LabelSerializer(page, many=True).data)
 

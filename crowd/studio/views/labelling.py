@@ -84,7 +84,7 @@ def labelled(request: HttpRequest, campaign: Campaign) -> HttpResponse:
                 labels.set_example(question=question, is_example=action == "example", by=by)
         return redirect(request.get_full_path())
     known = labels.labelled(campaign).exclude(known_source=Question.Known.AUDIT)
-    ordered = known.select_related("item").order_by("-is_example", "pk")
+    ordered = known.prefetch_related("item").order_by("-is_example", "pk")
     page = Paginator(ordered, 48).get_page(request.GET.get("page"))
     context = {
         "campaign": campaign,
