@@ -119,9 +119,8 @@ class Suggestions(mixins.ListModelMixin, viewsets.GenericViewSet[Statement]):
     permission_classes = [MayCurate]
 
     def get_queryset(self) -> QuerySet[Statement]:
-        # A set, or else the order by id would have the database read all statements.
         waiting = Statement.objects.undecided().filter(about_curated(self.request.user))
-        return Statement.objects.filter(pk__in=waiting.values("pk")).order_by("pk")
+        return waiting.order_by(F("pk") + 0)  # By the id itself, it would read all statements.
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

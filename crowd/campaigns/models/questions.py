@@ -191,7 +191,7 @@ class Answer(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["campaign", "id"], name="answer_in_order"),
+            models.Index(fields=["campaign", "id", "purpose", "discount"], name="answer_in_order"),
             models.Index(fields=["campaign"], condition=Q(is_certain=True), name="answer_certain"),
         ]
 
