@@ -44,6 +44,7 @@ def arguments_for(name):
         "media_id": Media.objects.first().pk,
         "analysis": "agreement",
         "about": "address",
+        "position": campaign.collection.columns.index("subjects"),
         "reason": "nightly",
     }
     if name == "campaigns.delete":

@@ -31,7 +31,8 @@ QUERIES = {
     "api/v1/search/suggestions/": ["q=har"],
     "studio/new/": ["collection=hall"],
     "people/": ["q=simulated"],
-    **dict.fromkeys([f"{STUDIO}labels/column/", f"{API}labels/column/"], ("column=subjects",)),
+    f"{STUDIO}labels/column/": ["column=subjects", "column=subjects&all=1"],
+    f"{API}labels/column/": ["column=subjects"],
 }
 # Their job is all of the data, or all of one person's.
 DOWNLOADS = ("export", f"{STUDIO}answers/", "me/data.json", "api/v1/me/data/")

@@ -56,10 +56,13 @@ def test_a_columns_values_are_counted_in_a_sample_until_all_are_asked_for(
 ):
     run_jobs()
     monkeypatch.setattr(labels, "SAMPLED", 4)
+    assert "Counting in all items" in desk.page("labels/column/?column=area&all=1").text
+    run_jobs()
     for query, counted in {"": 4, "&all=1": 10}.items():
         page = desk.page(f"labels/column/?column=area{query}")
         assert sum(term.items for term in page.context["terms"]) == counted
         assert ("drawn sample of 4 items" in page.text) == (counted == 4)
+    assert "Counting in all items" in desk.page("labels/column/?column=labels&all=1").text
 
 
 def test_a_loaded_column_is_not_loaded_again_over_a_later_change(large, desk, run_jobs):

@@ -19,11 +19,11 @@ from crowd.results import audit as auditing
 from crowd.results import labels
 from crowd.results.drawing import live_questions
 from crowd.results.variety import next_to_label
+from crowd.studio.columns import listed_terms, whole_column
 from crowd.studio.sharing import card_of
 from crowd.studio.views.pages import campaign_page, number_in, posted_move
 
 MAX_SKIPPED = 500
-MAX_TERMS = 60
 MAX_PROBLEMS = 50
 AS_NEW = ";new"  # No category's name has a semicolon.
 
@@ -122,10 +122,11 @@ def column(request: HttpRequest, campaign: Campaign) -> HttpResponse:
             context |= {"loaded": loaded, "problems": loaded.problems[:MAX_PROBLEMS]}
             context["more_to_come"] = bool(first)
         elif name:
-            sample = None if "all" in request.GET else labels.sampled_items(campaign)
-            terms = labels.terms_of(campaign=campaign, column=name, among=sample)
-            context["sampled"] = len(sample or ())
-            context |= {"terms": terms[:MAX_TERMS], "rarer": len(terms[MAX_TERMS:])}
+            sample = labels.sampled_items(campaign)
+            if sample and "all" in request.GET and name in campaign.collection.columns:
+                context |= whole_column(campaign, name)
+            else:
+                context |= listed_terms(campaign, name, sample) | {"sampled": len(sample or ())}
     return render(request, "studio/column.html", context)
 
 
