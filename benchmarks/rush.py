@@ -99,7 +99,9 @@ def keep_importing(crowd, token, folder):
         pk = api.post("", json={"collection": f"more-{turn}"}).raise_for_status().json()["id"]
         api.post(f"{pk}/files/", files=files).raise_for_status()
         api.post(f"{pk}/start/", json={}).raise_for_status()
+        began = time.perf_counter()
         while (run := api.get(f"{pk}/").raise_for_status().json())["state"] != "done":
+            crowd.counts |= {"longest_import_seconds": round(time.perf_counter() - began)}
             if run["error"] or time.perf_counter() > crowd.ends_at:
                 return
             time.sleep(1)

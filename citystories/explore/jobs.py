@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext_lazy as _
 
 from citystories.explore.index.updating import indexing_steps, waiting
-from citystories.jobs.queue import latest_job, start_job
+from citystories.jobs.queue import ensure_job
 from citystories.jobs.registry import Progress, every, job
 
 
@@ -14,5 +14,5 @@ def index() -> Iterator[Progress]:
 
 @every(3)
 def follow_changes() -> None:
-    if waiting() and not ((last := latest_job("explore.index")) and last.is_active):
-        start_job("explore.index")
+    if waiting():
+        ensure_job("explore.index")

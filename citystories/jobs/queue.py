@@ -36,6 +36,12 @@ def start_job(name: str, *, delay: float = 0, **arguments: Any) -> Job:
     return waiting
 
 
+def ensure_job(name: str, **arguments: Any) -> None:
+    """For work that is noticed again and again: no second run is queued behind a running one."""
+    if not Job.objects.filter(key=job_key(name, arguments), state__in=ACTIVE).exists():
+        start_job(name, **arguments)
+
+
 def latest_job(name: str, **arguments: Any) -> Job | None:
     return Job.objects.filter(key=job_key(name, arguments)).last()
 

@@ -92,7 +92,8 @@ def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | N
         failures = 0 if progress.done > job.done else job.failures
         if not held.update(failures=failures, **progress._asdict()):
             return
-        may_yield = make_way and now - started > SLICE_SECONDS
+        is_through = 0 < progress.total <= progress.done  # Called afresh, it might do it all again.
+        may_yield = make_way and not is_through and now - started > SLICE_SECONDS
         if may_yield and due_jobs().filter(lane=job.lane, priority__gt=job.priority).exists():
             held.update(state=Job.State.QUEUED, lease="", failures=0)
             return

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from citystories.accounts.models import User
 from citystories.archive.models import Collection
-from citystories.jobs.queue import latest_job, start_job
+from citystories.jobs.queue import ensure_job, start_job
 from citystories.jobs.registry import Progress, every, job
 from citystories.knowledge.choices import set_linking
 from citystories.knowledge.models import Linking
@@ -43,5 +43,4 @@ def notice_unindexed_towns() -> None:
 def link_released_items() -> None:
     """Those that have come out of an embargo, or are no longer hidden or sensitive."""
     for pk in Linking.objects.filter(look_up=True).values_list("pk", flat=True):
-        if not ((last := latest_job("knowledge.link", collection_id=pk)) and last.is_active):
-            start_job("knowledge.link", collection_id=pk)
+        ensure_job("knowledge.link", collection_id=pk)

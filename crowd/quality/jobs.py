@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from citystories.accounts.models import Event
-from citystories.jobs.queue import start_job
+from citystories.jobs.queue import ensure_job
 from citystories.jobs.registry import Progress, every, job
 from crowd.campaigns import sql
 from crowd.campaigns.models import Campaign, Participation, Purpose
@@ -105,4 +105,4 @@ def notice_news() -> None:
             campaign.answers.filter(pk__gt=watch.answers_through).exists()
             or relabellings(watch).exists()
         ):
-            start_job("quality.review", campaign_id=campaign.pk)
+            ensure_job("quality.review", campaign_id=campaign.pk)

@@ -7,8 +7,7 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from citystories.jobs.models import Job
-from citystories.jobs.queue import ACTIVE, job_key, start_job
+from citystories.jobs.queue import ensure_job, start_job
 from citystories.jobs.registry import JobError, Progress, every, job
 from crowd.campaigns.models import Campaign, Question
 from crowd.results import embedding
@@ -25,8 +24,9 @@ FIRST_PREDICTIONS_SECONDS = 20
 def refit_campaign(*, campaign_id: int) -> Iterator[Progress]:
     for campaign in Campaign.objects.filter(pk=campaign_id):
         refit(campaign)
-        campaign.refresh_from_db()
-        yield from publish_stale(campaign)
+        # Apart, since a job that makes way for another is called afresh.
+        start_job("results.publish", collection_id=campaign.collection_id)
+        yield Progress(1, 1)
 
 
 @job("results.publish", _("Publishing new results"), priority=9)
@@ -76,10 +76,8 @@ def report_of(campaign: Campaign) -> Report:
 
 
 def start_when_due(name: str, campaign: Campaign, due: datetime | None) -> None:
-    key = job_key(name, {"campaign_id": campaign.pk})
-    is_due = due is None or due <= timezone.now()
-    if is_due and not Job.objects.filter(key=key, state__in=ACTIVE).exists():
-        start_job(name, campaign_id=campaign.pk)
+    if due is None or due <= timezone.now():
+        ensure_job(name, campaign_id=campaign.pk)
 
 
 @every(1.5)

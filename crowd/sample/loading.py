@@ -101,6 +101,7 @@ def start_played(
                 turns.answer(token=offer["token"], volunteer=volunteer, value=value)
     update_campaign(campaign=campaign, by=None, min_seconds=usual_seconds)
     run_now(start_job("results.refit", campaign_id=campaign.pk))
+    run_now(start_job("results.publish", collection_id=campaign.collection_id))
 
 
 def add_known_answers(campaign: Campaign, rng: random.Random) -> None:

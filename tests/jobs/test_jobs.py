@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from citystories.jobs import runner
 from citystories.jobs.models import Job
-from citystories.jobs.queue import cancel_job, start_job
+from citystories.jobs.queue import cancel_job, ensure_job, start_job
 from citystories.jobs.registry import JobError, Progress, job
 
 pytestmark = pytest.mark.django_db
@@ -53,6 +53,19 @@ def test_a_long_job_makes_way_for_an_urgent_one_and_then_goes_on():
     start_job("tests.count", to=4, then="urgent")
     runner.run_due()
     assert steps == [0, 1, "urgent", 2, 3]
+
+
+def test_a_job_at_its_last_step_ends_instead_of_making_way():
+    start_job("tests.count", to=2, then="urgent")
+    runner.run(Job.objects.get())
+    assert Job.objects.get(name="tests.count").state == "done"
+
+
+def test_work_that_is_noticed_again_is_not_queued_behind_its_own_run():
+    runner.claim(start_job("tests.count", to=1))
+    ensure_job("tests.count", to=1)
+    ensure_job("tests.count", to=2)
+    assert Job.objects.get(state="queued").arguments == {"to": 2}
 
 
 def test_a_cancelled_job_stops_at_its_next_step():

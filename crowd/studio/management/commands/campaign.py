@@ -139,6 +139,7 @@ class Command(commands.Command):
     def report(self, campaign: Campaign, *, as_json: bool) -> None:
         if error := run_now(start_job("results.refit", campaign_id=campaign.pk)).error:
             raise CommandError(error)
+        run_now(start_job("results.publish", collection_id=campaign.collection_id))
         campaign.refresh_from_db()
         found = {**overview_of(campaign), "agreement": agreement_of(campaign)}
         self.stdout.write(json.dumps(found) if as_json else "\n".join(lines_of(found)))
