@@ -15,15 +15,20 @@ from django.db.backends.sqlite3 import base
 # Background work goes on, slowly, even while requests never pause.
 PATIENCE_SECONDS = 2
 LOOK_SECONDS = 0.002
+# Finding requests at work, it stays away for this many times as long as it last wrote. Otherwise
+# it would fill every gap between them, and the disk would be too busy for their commits.
+REST = 8
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     serves_requests = False  # wsgi.py sets it.
     turn: int | None = None
+    began = wrote_for = 0.0
 
     def _start_transaction_under_autocommit(self) -> None:
         try:
             self.wait_for_turn()
+            self.began = time.monotonic()
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
             self.end_turn()
@@ -34,12 +39,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.serves_requests:
             fcntl.flock(self.turn, fcntl.LOCK_EX)
             return
-        until = time.monotonic() + PATIENCE_SECONDS
+        until, rest = time.monotonic() + PATIENCE_SECONDS, REST * self.wrote_for
         while time.monotonic() < until:
             with suppress(BlockingIOError):
                 fcntl.flock(self.turn, fcntl.LOCK_SH | fcntl.LOCK_NB)
                 break
-            time.sleep(LOOK_SECONDS)
+            time.sleep(min(LOOK_SECONDS + rest, PATIENCE_SECONDS))
+            rest = 0
         self.end_turn()
 
     def end_turn(self) -> None:
@@ -49,6 +55,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _commit(self) -> None:
         super()._commit()  # type: ignore[misc]  # If it fails, a rollback follows.
+        self.wrote_for = time.monotonic() - self.began
         self.end_turn()
 
     def _rollback(self) -> None:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -69,8 +69,10 @@ def follow_answers(campaign: Campaign, watch: Watch) -> bool:
     ):
         people[question].append(who)
     news.update(who for group in people.values() if len(group) > 1 for who in group)
-    for who, count in news.items():
-        Standing.objects.filter(pk=who).update(news=F("news") + count)
+    sql.run_in_batches(
+        "UPDATE quality_standing SET news = news + %s WHERE participation_id = %s",
+        [(count, who) for who, count in news.items()],
+    )
     flags.inspect(campaign, {row[1] for row in batch if row[3] != Purpose.REAL})
     watch.answers_through = batch[-1][0]
     watch.save(update_fields=["answers_through"])
