@@ -33,6 +33,7 @@ REPORT_SECONDS = 0.3
 HEARTBEAT_SECONDS = 3
 OUTAGE_PAUSE_SECONDS = 1
 SILENCE = timedelta(seconds=20)
+PATIENCE = timedelta(minutes=1)
 MAX_FAILURES = 8
 
 Watcher = Callable[[Progress], object]
@@ -95,7 +96,7 @@ def advance(job: Job, held: QuerySet[Job], *, make_way: bool, watch: Watcher | N
         is_through = 0 < progress.total <= progress.done  # Called afresh, it might do it all again.
         may_yield = make_way and not is_through and now - started > SLICE_SECONDS
         if may_yield and due_jobs().filter(lane=job.lane, priority__gt=job.priority).exists():
-            held.update(state=Job.State.QUEUED, lease="", failures=0)
+            held.update(state=Job.State.QUEUED, lease="", failures=0, run_at=timezone.now())
             return
     held.update(state=Job.State.DONE, error="", **progress._asdict())
 
@@ -172,8 +173,15 @@ def requeue_abandoned() -> None:
 
 def run_due(lane: str | None = None, *, inline: bool = False) -> None:
     """Work until nothing is due."""
-    while job := (due_jobs().filter(lane=lane) if lane else due_jobs()).first():
+    while job := next_job(lane):
         run(job, inline=inline)
+
+
+def next_job(lane: str | None) -> Job | None:
+    """In a rush there is always something more urgent, so one that has waited long gets a turn."""
+    due = due_jobs().filter(lane=lane) if lane else due_jobs()
+    overdue = due.filter(priority__gte=0, run_at__lt=timezone.now() - PATIENCE)
+    return overdue.order_by("run_at").first() or due.first()
 
 
 def run_now(job: Job, watch: Watcher | None = None) -> Job:

@@ -55,6 +55,13 @@ def test_a_long_job_makes_way_for_an_urgent_one_and_then_goes_on():
     assert steps == [0, 1, "urgent", 2, 3]
 
 
+def test_a_job_that_has_waited_long_gets_a_turn_before_an_urgent_one():
+    start_job("tests.count", to=3, delay=-61)
+    start_job("tests.urgent")
+    runner.run_due()
+    assert steps == [0, "urgent", 1, 2]
+
+
 def test_a_job_at_its_last_step_ends_instead_of_making_way():
     start_job("tests.count", to=2, then="urgent")
     runner.run(Job.objects.get())
