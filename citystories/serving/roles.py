@@ -74,6 +74,9 @@ def run_web(host: str, port: int) -> None:
     # For the workers that Granian starts. Each of their threads would keep a heap of its own.
     for name in ("MALLOC_ARENA_MAX", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    # Larger blocks, such as the one that hashes a password, go back to the system once freed.
+    for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(name, str(4 * 2**20))
     Granian(
         "citystories.wsgi:application",
         address=host,
