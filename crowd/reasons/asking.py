@@ -11,7 +11,7 @@ from django.utils import timezone
 from citystories.accounts.models import User
 from citystories.archive.models import Item
 from citystories.jobs.models import Job
-from citystories.jobs.queue import latest_job, start_job
+from citystories.jobs.queue import ensure_job, latest_job
 from crowd.campaigns.models import Campaign, Question
 from crowd.quality.experts import open_to
 from crowd.reasons.models import Explanation
@@ -119,8 +119,7 @@ def is_under_way(question: Question) -> bool:
     job = latest_job(JOB, question_id=question.pk)
     if job and job.state == Job.State.FAILED and timezone.now() < job.run_at + RETRY_AFTER:
         return False
-    if not (job and job.is_active):
-        start_job(JOB, question_id=question.pk)
+    ensure_job(JOB, question_id=question.pk)
     return True
 
 
